@@ -1,0 +1,19 @@
+// Makes untrusted text safe to show: nothing in it can move a cursor, hide or reorder characters, or open a new line.
+
+const UNSAFE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+
+function escaped(character: string): string {
+  return `\\u{${character.codePointAt(0)!.toString(16)}}`;
+}
+
+/** Keeps line breaks and tabs, and spells out every other control or invisible character. */
+export function plainText(text: string): string {
+  return text.replace(UNSAFE, (character) => character === "\n" || character === "\t" ? character : escaped(character));
+}
+
+/** The beginning of a text as one line of at most `limit` characters. */
+export function plainLine(text: string, limit: number): string {
+  const line = text.trimStart().slice(0, limit * 8).replace(/\s+/g, " ").trimEnd().replace(UNSAFE, escaped);
+  if (line.length <= limit) return line;
+  return line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "") + "…";
+}
