@@ -1,0 +1,30 @@
+// The one shape of an agent that can run a check as its hook.
+import type { Observation } from "../../hooks/check.ts";
+import type { JsonObject } from "../base/json.ts";
+
+/** An observation, and what the host says about where its text lies. */
+export interface ToolResult extends Observation {
+  /** The line of the file at which `text` begins, where only a part was read. */
+  firstLine?: number;
+  /** The host cut a command's output and saved all of it in this file. */
+  savedOutput?: string;
+  /** The host left the text out of the event, so it has to be read from `target`. */
+  textInTarget?: boolean;
+}
+
+export interface Host {
+  name: string;
+  recognises(event: JsonObject): boolean;
+  /** Throws a UserError where the event has no text to check. Undefined means that the result is still to come. */
+  resultOf(event: JsonObject): ToolResult | undefined;
+  /** `context` is for the model. `notice` is for the user, where the host can show one. */
+  reply(context: string, notice: string, event: JsonObject): JsonObject;
+}
+
+/** The reply that Claude Code, Codex and Gemini CLI share. Codex refuses one with any further key. */
+export function nestedReply(context: string, notice: string, event: JsonObject): JsonObject {
+  return {
+    hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext: context },
+    systemMessage: notice,
+  };
+}

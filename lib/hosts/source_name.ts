@@ -1,0 +1,26 @@
+// Names where a text came from. A file name or a command can be an attacker's words too, and other hosts give a
+// warning a high role, so the name is one short line that cannot open or close a tag.
+import type { Observation } from "../../hooks/check.ts";
+import { plainLine } from "../text/plain.ts";
+
+const TOOL_LENGTH = 48;
+const DETAIL_LENGTH = 60;
+
+export function toolName(tool: string): string {
+  return tool.slice(0, TOOL_LENGTH).replace(/[^\w.:-]/g, "_");
+}
+
+/** Such as `Read (docs/setup.md)` or `Bash (npm test)`. */
+export function sourceName({ tool, target, command }: Observation, cwd: string | undefined): string {
+  const detail = plainLine(target === undefined ? command ?? "" : shortTarget(target, cwd), DETAIL_LENGTH)
+    .replaceAll("<", "‹").replaceAll(">", "›");
+  return detail ? `${toolName(tool)} (${detail})` : toolName(tool);
+}
+
+function shortTarget(target: string, cwd: string | undefined): string {
+  // A URL's user, password and query may be secrets.
+  if (/^https?:\/\//i.test(target)) return target.split(/[?#]/, 1)[0].replace(/^(\w+:\/\/)[^/]*@/, "$1");
+  const isBelow = cwd && target.startsWith(cwd) && /[\\/]/.test(target.charAt(cwd.length));
+  const path = isBelow ? target.slice(cwd.length + 1) : target;
+  return path.length > DETAIL_LENGTH ? "…" + path.slice(1 - DETAIL_LENGTH) : path;
+}
