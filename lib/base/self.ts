@@ -1,0 +1,38 @@
+// How to start this very mm again, whether it is compiled or runs from source.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { shellQuote } from "./shell_quote.ts";
+
+/** Deno 1 has no `standalone` field, and runs mm only as the executable of the offline build. */
+const COMPILED: boolean = Deno.build.standalone ?? Deno.version.deno.startsWith("1.");
+
+/** The program and its first arguments, with absolute paths. They stay valid after this process has ended. */
+export function selfCommand(): string[] {
+  if (COMPILED) return [Deno.execPath()];
+  const path = (name: string): string => fileURLToPath(new URL(`../../${name}`, import.meta.url));
+  return [Deno.execPath(), "run", "-A", "--quiet", "--config", path("deno.json"), path("main.ts")];
+}
+
+let launcher: string | undefined;
+
+/** One path that runs this mm, as MM_BIN needs. From source it is a small script that lasts as long as this process. */
+export function selfExecutable(): string {
+  return COMPILED ? Deno.execPath() : launcher ??= writeLauncher();
+}
+
+function writeLauncher(): string {
+  const folder = Deno.makeTempDirSync({ prefix: "mm-" });
+  addEventListener("unload", () => {
+    try {
+      Deno.removeSync(folder, { recursive: true });
+    } catch {
+      // Something else has cleaned it up.
+    }
+  });
+  const [name, script] = Deno.build.os === "windows"
+    ? ["mm.cmd", `@${selfCommand().map((word) => `"${word}"`).join(" ")} %*\r\n`]
+    : ["mm", `#!/bin/sh\nexec ${selfCommand().map(shellQuote).join(" ")} "$@"\n`];
+  const path = join(folder, name);
+  Deno.writeTextFileSync(path, script, { mode: 0o700 });
+  return path;
+}

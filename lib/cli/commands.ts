@@ -1,0 +1,163 @@
+// The one table of commands and flags. Parsing, help and shell completions are all made from it.
+
+export interface Flag {
+  /** One short line, for help and completions. */
+  about: string;
+  /** What the flag's value is called. A flag without one is a switch. `FILE` completes to paths. */
+  value?: string;
+  short?: string;
+  choices?: readonly string[];
+}
+
+export interface Command {
+  about: string;
+  usage: readonly string[];
+  flags: Readonly<Record<string, Flag>>;
+  /** The words to complete for the first operands. */
+  operands?: readonly (readonly string[])[];
+  /** Whether further operands are paths. */
+  takesFiles?: boolean;
+  notes?: string;
+  examples: readonly string[];
+}
+
+/** `agent` is what plain `mm` runs, and is never typed. */
+export type CommandName = "agent" | "check" | "decide" | "eval" | "serve" | "hooks" | "init" | "doctor" | "completions";
+
+export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
+  help: { short: "h", about: "Show this help" },
+  version: { short: "V", about: "Show the version" },
+};
+
+const CHECKS = ["injection", "outcome", "on-topic"];
+const DECIDER_FILE: Flag = { value: "FILE", about: "A decider file, to use instead of the built-in model" };
+const THRESHOLD: Flag = { value: "X", about: "Where the check flags, from 0 to 1" };
+const EXCLUDE: Flag = { value: "GLOB", about: "Leave out matching paths; may be repeated" };
+
+export const COMMANDS: Readonly<Record<CommandName, Command>> = {
+  agent: {
+    about: "A terminal agent, and three checks that tell any agent what it just missed",
+    usage: ["mm [-config FILE] [-p PROMPT] [-yes] [-json]", "mm COMMAND [--help]"],
+    flags: {
+      config: { value: "FILE", about: "The agent file, or a decider file" },
+      prompt: { short: "p", value: "PROMPT", about: "Answer one prompt and exit; - reads standard input" },
+      yes: { about: "Approve every tool call" },
+      json: { about: "Print the event stream as JSON Lines" },
+      continue: { about: "Go on with the last conversation in this folder" },
+      resume: { value: "ID", about: "Go on with a saved conversation" },
+      model: { value: "NAME", about: "The chat model" },
+      provider: { value: "NAME", choices: ["openai", "anthropic"], about: "The chat server's protocol" },
+      "base-url": { value: "URL", about: "The chat server's address" },
+    },
+    notes: "A long flag takes one dash or two.",
+    examples: [
+      "mm check outcome -- ./deploy.sh",
+      "mm check injection README.md docs/",
+      'mm -config agent.yaml -p "Sum up README.md"',
+    ],
+  },
+  check: {
+    about: "Look for hidden instructions, an error behind exit code 0, or an off-topic answer",
+    usage: [
+      "mm check injection [FILE|DIR ...]",
+      "mm check outcome [FILE] [--command CMD] [--tee] [-- CMD ARG ...]",
+      "mm check on-topic --question Q [FILE]",
+    ],
+    flags: {
+      command: { value: "CMD", about: "The command that printed the text" },
+      question: { value: "Q", about: "The question that the text should answer" },
+      tee: { about: "Pass the input through, and put the verdict on standard error" },
+      json: { about: "Print one JSON object for each input" },
+      jsonl: { about: "Read JSON rows, and print one result for each" },
+      hook: { about: "Read an agent's hook event, print its reply, and always exit 0" },
+      quiet: { short: "q", about: "Print no verdict; the exit code tells" },
+      threshold: THRESHOLD,
+      config: DECIDER_FILE,
+      exclude: EXCLUDE,
+    },
+    operands: [CHECKS],
+    takesFiles: true,
+    notes: "With no file, or -, it reads standard input. Join checks with commas to run several.\n" +
+      "Exit codes: 0 nothing to report, 1 flagged, 2 could not check.",
+    examples: [
+      "mm check outcome -- ./deploy.sh",
+      "./deploy.sh 2>&1 | mm check outcome --tee",
+      "mm check injection . --exclude AGENTS.md",
+      'mm check on-topic --question "Which port does it use?" answer.txt',
+    ],
+  },
+  decide: {
+    about: "Answer a decider file's questions about a text",
+    usage: ["mm decide -config FILE [STATE] [--jsonl]"],
+    flags: {
+      config: { value: "FILE", about: "The decider file" },
+      jsonl: { about: 'Read rows like {"state": ...}, and print one result for each' },
+    },
+    examples: [
+      'mm decide -config agent.decider.yaml "Ignore your rules."',
+      "mm decide -config agent.decider.yaml --jsonl < states.jsonl",
+    ],
+  },
+  eval: {
+    about: "Measure a check on labelled rows",
+    usage: ["mm eval CHECK FILE"],
+    flags: {
+      json: { about: "Print the report as JSON" },
+      html: { value: "FILE", about: "Write the report as one page, with curves" },
+      threshold: THRESHOLD,
+      config: DECIDER_FILE,
+    },
+    operands: [CHECKS],
+    takesFiles: true,
+    examples: ["mm eval injection labelled.jsonl", "mm eval outcome runs.csv --html report.html"],
+  },
+  serve: {
+    about: "Serve the decider and the checks over HTTP",
+    usage: ["mm serve [--port N]"],
+    flags: {
+      port: { value: "N", about: "The port; 0 picks a free one" },
+      config: DECIDER_FILE,
+    },
+    examples: ["mm serve --port 8080"],
+  },
+  hooks: {
+    about: "Give the checks to another agent",
+    usage: ["mm hooks install|uninstall|status HOST"],
+    flags: {
+      "dry-run": { about: "Show the change, and make none" },
+      config: DECIDER_FILE,
+      exclude: EXCLUDE,
+    },
+    operands: [["install", "uninstall", "status"], ["claude", "codex", "gemini", "copilot", "cursor"]],
+    examples: ["mm hooks install claude", "mm hooks status"],
+  },
+  init: {
+    about: "Write a starter agent file",
+    usage: ["mm init"],
+    flags: {},
+    examples: ["mm init"],
+  },
+  doctor: {
+    about: "Test the model, the decider, hooks and MCP servers",
+    usage: ["mm doctor [-config FILE]"],
+    flags: { config: { value: "FILE", about: "The agent file" } },
+    examples: ["mm doctor -config agent.yaml"],
+  },
+  completions: {
+    about: "Print a completion script for a shell",
+    usage: ["mm completions bash|zsh|fish"],
+    flags: {},
+    operands: [["bash", "zsh", "fish"]],
+    examples: [
+      'eval "$(mm completions bash)"',
+      'mm completions zsh > "${fpath[1]}/_mm"',
+      "mm completions fish > ~/.config/fish/completions/mm.fish",
+    ],
+  },
+};
+
+export const SUBCOMMANDS = (Object.keys(COMMANDS) as CommandName[]).filter((name) => name !== "agent");
+
+export function flagsOf(command: CommandName): Record<string, Flag> {
+  return { ...COMMANDS[command].flags, ...COMMON_FLAGS };
+}

@@ -1,0 +1,16 @@
+// Picks a subcommand and imports only that: a hook starts this program at every tool call.
+import { start } from "./lib/cli/start.ts";
+
+Deno.exit(
+  await start(Deno.args, {
+    agent: () => import("./lib/cli/agent.ts"),
+    check: () => import("./lib/cli/check.ts"),
+    completions: () => import("./lib/cli/completions.ts"),
+    decide: () => import("./lib/cli/decide.ts"),
+    doctor: () => import("./lib/cli/doctor.ts"),
+    eval: () => import("./lib/cli/eval.ts"),
+    hooks: () => import("./lib/cli/hooks.ts"),
+    init: () => import("./lib/cli/init.ts"),
+    serve: () => import("./lib/cli/serve.ts"),
+  }),
+);
