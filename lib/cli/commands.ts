@@ -91,6 +91,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     usage: ["mm decide -config FILE [STATE] [--jsonl]"],
     flags: {
       config: { value: "FILE", about: "The decider file" },
+      prompt: { short: "p", value: "STATE", about: "The state, even one that begins with a dash" },
       jsonl: { about: 'Read rows like {"state": ...}, and print one result for each' },
     },
     examples: [

@@ -1,0 +1,113 @@
+// One JSON request to a decision server, with retries, and errors that give the server's own complaint.
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, UserError } from "../base/errors.ts";
+import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { MAX_DECIDER_REPLY_BYTES } from "../base/limits.ts";
+import { plainLine } from "../text/plain.ts";
+import { StateTooLong } from "./fit.ts";
+
+export interface Server {
+  baseUrl: string;
+  model: string;
+  apiKey?: string;
+  /** Merged into each request; `null` removes a key. */
+  request?: JsonObject;
+  /** No wait for a retry is longer than this many milliseconds. */
+  patience: number;
+}
+
+export class ServerError extends UserError {
+  constructor(message: string, readonly status: number, readonly wait?: number) {
+    super(message);
+  }
+}
+
+const RETRIES = 2;
+const FIRST_WAIT = 400;
+const CONNECTION_LOST = 0;
+const TOO_LONG =
+  /max_tokens_exceeded|context[_ ](length|size|window|tokens)|too (long|large|many tokens)|never truncated/i;
+
+export async function post(server: Server, route: string, body: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+  const fields = Object.entries({ ...body, ...server.request }).filter(([, value]) => value !== null);
+  const json = JSON.stringify(Object.fromEntries(fields));
+  for (let retry = 0;; retry++) {
+    try {
+      return await attempt(server, `${server.baseUrl}/${route}`, json, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof ServerError) || !isPassing(error.status) || retry === RETRIES) throw error;
+      const wait = error.wait ?? FIRST_WAIT * 2 ** retry * (1 - Math.random() / 4);
+      if (wait >= server.patience) throw error;
+      await sleep(wait, undefined, { signal });
+    }
+  }
+}
+
+function isPassing(status: number): boolean {
+  return status === CONNECTION_LOST || status === 408 || status === 429 || (status >= 500 && status !== 501);
+}
+
+async function attempt({ apiKey }: Server, url: string, body: string, signal: AbortSignal): Promise<JsonObject> {
+  const shown = (text: string): string => plainLine(apiKey ? text.replaceAll(apiKey, "[key]") : text, 300);
+  const headers = { "content-type": "application/json", ...apiKey && { authorization: `Bearer ${apiKey}` } };
+  let response: Response;
+  let text: string;
+  try {
+    // A redirect would take the text, and perhaps the key, to a server that nobody named.
+    response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" });
+    text = await replyText(response, url);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const cause = messageOf((error as Error).cause ?? error);
+    if (/refused/i.test(cause)) throw new UserError(`nothing listens at ${url}; start the server, or mend baseUrl`);
+    throw new ServerError(`cannot reach ${url}: ${shown(cause.split(": ").slice(-2).join(": "))}`, CONNECTION_LOST);
+  }
+  const reply = tryParseJson(text);
+  if (response.ok && isObject(reply) && !reply.error) return reply;
+  if (response.ok && !isObject(reply)) throw new UserError(`${url} did not answer with a JSON object: ${shown(text)}`);
+
+  const { status } = response;
+  const wait = retryAfter(response.headers);
+  const complaint = complaintOf(reply) ?? text;
+  const message = `${url} answered ${status}: ${shown(complaint) || "no reason given"}${advice(status, wait)}`;
+  if (status === 413 || (status !== 429 && TOO_LONG.test(complaint))) throw new StateTooLong(message);
+  throw new ServerError(message, status, wait);
+}
+
+async function replyText(response: Response, url: string): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for await (const chunk of response.body ?? []) {
+    text += decoder.decode(chunk, { stream: true });
+    if (text.length > MAX_DECIDER_REPLY_BYTES) {
+      throw new UserError(`${url} answered with more than ${MAX_DECIDER_REPLY_BYTES} bytes`);
+    }
+  }
+  return text + decoder.decode();
+}
+
+/** The message in any of the known error envelopes. It skips `input`, in which a server echoes the request. */
+function complaintOf(value: unknown, depth: number = 0): string | undefined {
+  if (typeof value === "string") return value;
+  if (depth > 4) return undefined;
+  if (Array.isArray(value)) return value.slice(0, 3).map((item) => complaintOf(item, depth + 1)).join("; ");
+  if (!isObject(value)) return undefined;
+  const message = complaintOf(value.error ?? value.detail ?? value.message ?? value.msg, depth + 1);
+  const label = Array.isArray(value.loc) ? value.loc.join(".") : value.error_type ?? value.code;
+  return [message, typeof label === "string" && `(${label})`].filter(Boolean).join(" ") || undefined;
+}
+
+function advice(status: number, wait: number | undefined): string {
+  if (status === 401 || status === 403) return "; check apiKeyEnv in the decider file, and the variable that it names";
+  if (status === 404 || status === 501) return "; check provider, model and baseUrl (which ends in /v1)";
+  if (status >= 300 && status < 400) return "; redirects are not followed, so give the final address as baseUrl";
+  return wait ? `; it asks for a wait of ${Math.ceil(wait / 1000)}s` : "";
+}
+
+function retryAfter(headers: Headers): number | undefined {
+  const [milliseconds, after] = [headers.get("retry-after-ms"), headers.get("retry-after")];
+  const waits = [Number(milliseconds ?? NaN), Number(after ?? NaN) * 1000, Date.parse(after ?? "") - Date.now()];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
