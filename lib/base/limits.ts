@@ -36,3 +36,27 @@ export const MAX_REQUEST_QUESTIONS = 64;
 
 /** An evaluation set, once decompressed. */
 export const MAX_EVAL_BYTES = 256 * MIB;
+
+/** Another agent's settings file. */
+export const MAX_HOST_SETTINGS_BYTES = 4 * MIB;
+
+/** How much is read, from its end, of an output that another agent cut and saved to a file. */
+export const SAVED_OUTPUT_TAIL_BYTES = 4 * MIB;
+
+/** The log of hook runs starts anew at this size, and one older file is kept. */
+export const MAX_HOOK_LOG_BYTES = 64 * KIB;
+
+/** What one hook prints, or one hook server answers. */
+export const MAX_HOOK_REPLY_BYTES = 256 * KIB;
+
+/** What the model sees of one tool call, in characters. The rest is cut, with a note on how to get it. */
+export const MAX_TOOL_OUTPUT_LENGTH = 30_000;
+
+/** A file that a tool reads, searches or edits, and the saved copy of a command's long output. */
+export const MAX_TOOL_FILE_BYTES = 64 * MIB;
+
+/** One fetched page, after decompression. */
+export const MAX_FETCH_BYTES = 10 * MIB;
+
+/** One message of an MCP server over stdio, in characters. */
+export const MAX_MCP_MESSAGE_LENGTH = 32 * MIB;

@@ -13,8 +13,8 @@ import { sourceName, toolName } from "./source_name.ts";
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */
 export interface LocalFiles {
   /** What the outcome check needs of a command's saved output. */
-  savedOutput(path: string, signal: AbortSignal): Promise<string>;
-  text(path: string, signal: AbortSignal): Promise<string>;
+  savedOutput(path: string): Promise<string>;
+  text(path: string): Promise<string>;
 }
 
 export interface AnswerOptions {
@@ -80,13 +80,13 @@ async function run(ready: ReadyCheck, result: ToolResult, options: AnswerOptions
   return { ...verdict, findings: verdict.findings.map((found) => ({ ...found, line: found.line + linesBefore })) };
 }
 
-async function textFor(check: string, result: ToolResult, { files, signal }: AnswerOptions): Promise<string> {
+async function textFor(check: string, result: ToolResult, { files }: AnswerOptions): Promise<string> {
   // Injection is about what the model saw. Outcome is about how the command ended, which the host may have cut off.
   const saved = check === "outcome" ? result.savedOutput : undefined;
   if (saved === undefined && !result.textInTarget) return result.text;
   const path = saved ?? result.target;
   if (!files || path === undefined) throw new UserError("the text is in a file and not in the event");
-  return await (saved === undefined ? files.text(path, signal) : files.savedOutput(path, signal));
+  return await (saved === undefined ? files.text(path) : files.savedOutput(path));
 }
 
 function notice({ verdicts }: HookAnswer, source: string): string {
