@@ -74,6 +74,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       threshold: THRESHOLD,
       config: DECIDER_FILE,
       exclude: EXCLUDE,
+      "no-ignore": { about: "In a folder, also check what .gitignore names" },
     },
     operands: [CHECKS],
     takesFiles: true,

@@ -9,14 +9,18 @@ import { ClosedPipe, EXIT, writeErr, writeOut } from "./stdio.ts";
 export type Loaders = Record<CommandName, () => Promise<{ run(args: Args): Promise<number> }>>;
 
 export async function start(argv: string[], loaders: Loaders): Promise<number> {
+  let args: Args | undefined;
   try {
-    const args = parseCommandLine(argv);
+    args = parseCommandLine(argv);
     if (args.has("help")) writeOut((await import("./help.ts")).helpText(args.command));
     else if (args.has("version")) writeOut(`mm ${VERSION} (Deno ${Deno.version.deno}, ${Deno.build.target})\n`);
     else return await (await loaders[args.command]()).run(args);
     return EXIT.ok;
   } catch (error) {
-    if (argv.includes("check") && await (await import("./check_mode.ts")).failAsHook(argv, error)) return EXIT.ok;
+    if (!args && argv.includes("check")) {
+      const { failAsHook, isMeantAsHook } = await import("./check_mode.ts");
+      if (await isMeantAsHook(argv)) return await failAsHook(error);
+    }
     if (error instanceof ClosedPipe) return EXIT.closedPipe;
     writeErr(`mm: ${plainText(explanation(error))}\n`);
     return EXIT.failed;

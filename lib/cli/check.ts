@@ -1,0 +1,98 @@
+// `mm check`: picks the mode, runs each input through the checks, and gives the exit code.
+import { messageOf } from "../base/errors.ts";
+import { orderedMap } from "../base/ordered_map.ts";
+import { Batch } from "../checks/batch.ts";
+import { readsOutput } from "../checks/gathered.ts";
+import { openChecks } from "../checks/open.ts";
+import type { ReadyCheck } from "../checks/ready_check.ts";
+import { type Args, usageError } from "./args.ts";
+import { type Input, type Plan, textInputs } from "./check_inputs.ts";
+import { failAsHook, openStdin, OversizedEvent } from "./check_mode.ts";
+import { type Checked, Report } from "./check_report.ts";
+import { ClosedPipe, EXIT, stdinChunks } from "./stdio.ts";
+
+export async function run(args: Args): Promise<number> {
+  if (args.has("hook")) return await asHook(args);
+  if (args.rest || args.operands.slice(1).some((path) => path !== "-") || args.has("jsonl")) {
+    return await checkInputs(args, stdinChunks());
+  }
+  let stdin;
+  try {
+    stdin = await openStdin();
+  } catch (error) {
+    if (error instanceof OversizedEvent) return await failAsHook(error);
+    throw error;
+  }
+  return "event" in stdin ? await asHook(args, stdin.event) : await checkInputs(args, stdin.chunks);
+}
+
+async function asHook(args: Args, event?: string): Promise<number> {
+  try {
+    return await (await import("./check_hook.ts")).runAsHook(args, event);
+  } catch (error) {
+    return await failAsHook(error);
+  }
+}
+
+async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
+  const names = new Set(args.operands[0]?.split(",").map((name) => name.trim()));
+  if (names.size === 0) throw usageError("check", "name a check: injection, outcome or on-topic.");
+  const options = { config: args.value("config"), threshold: args.number("threshold", { min: 0, max: 1 }) };
+  const checks = await openChecks([...names], options);
+  const plan = planOf(args, checks, stdin);
+  const report = new Report(plan);
+  const batch = new Batch(options);
+  try {
+    const inputs = await inputsOf(plan, report);
+    for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {
+      report.add(checked);
+    }
+  } catch (error) {
+    // A flag outranks a closed pipe, as it outranks any other input that was not checked.
+    if (!(error instanceof ClosedPipe && report.exitCode === EXIT.flagged)) throw error;
+    return report.exitCode;
+  } finally {
+    report.clearProgress();
+    await batch.close();
+  }
+  report.summarise();
+  return report.exitCode;
+}
+
+function planOf(args: Args, ready: ReadyCheck[], stdin: AsyncIterable<Uint8Array>): Plan {
+  const refuse = (message: string): never => {
+    throw usageError("check", message);
+  };
+  const checks = ready.map(({ check }) => check);
+  // For any other check `--` only ends the flags: `mm check injection -- "$@"` must never run a file.
+  const program = checks.some(readsOutput) ? args.rest : undefined;
+  const paths = [...args.operands.slice(1), ...program ? [] : args.rest ?? []];
+  if (program?.length === 0) refuse("give a command after --.");
+  if (program && (paths.length > 0 || args.has("jsonl"))) refuse("give either a command after -- or input, not both.");
+  if (args.has("tee") && args.has("jsonl")) refuse("--tee and --jsonl do not go together.");
+  if (checks.some(({ name }) => name === "on-topic") && !args.has("jsonl") && !args.value("question")?.trim()) {
+    refuse("on-topic needs the question: add --question Q.");
+  }
+  if (!program && paths.length === 0 && Deno.stdin.isTerminal()) {
+    refuse(`nothing to check: name a file, or pipe a text in.\nUsage: mm check ${args.operands[0]} [FILE ...]`);
+  }
+  return { args, checks, program, paths: paths.length > 0 ? paths : ["-"], stdin };
+}
+
+async function inputsOf(plan: Plan, report: Report): Promise<AsyncIterable<Input>> {
+  if (plan.program) return (await import("./check_command.ts")).commandInput(plan, plan.program);
+  if (plan.args.has("jsonl")) return (await import("./check_rows.ts")).rowInputs(plan);
+  return textInputs(plan, (reason) => report.skip(reason));
+}
+
+async function checkOne(input: Input, checks: ReadyCheck[], batch: Batch): Promise<Checked> {
+  const run = batch.nextInput();
+  const results = checks.map(async (ready) => {
+    try {
+      return { verdict: await run(ready, input.subjectFor(ready.check)), threshold: ready.threshold };
+    } catch (error) {
+      return { check: ready.check.name, error: messageOf(error) };
+    }
+  });
+  return { origin: input.origin, results: await Promise.all(results) };
+}
