@@ -60,3 +60,18 @@ export const MAX_FETCH_BYTES = 10 * MIB;
 
 /** One message of an MCP server over stdio, in characters. */
 export const MAX_MCP_MESSAGE_LENGTH = 32 * MIB;
+
+/** A prompt read from standard input. */
+export const MAX_PROMPT_BYTES = 16 * MIB;
+
+/** The text and reasoning of one reply of a chat model. */
+export const MAX_MODEL_REPLY_CHARACTERS = 4 * MIB;
+
+/** One AGENTS.md or SKILL.md. */
+export const MAX_INSTRUCTIONS_BYTES = 256 * KIB;
+
+/** One saved conversation. */
+export const MAX_CONVERSATION_BYTES = 256 * MIB;
+
+/** How many levels of asked agents, or of mm started by its own hooks and commands, may stand below the first. */
+export const MAX_AGENT_DEPTH = 3;

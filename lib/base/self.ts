@@ -17,10 +17,11 @@ let launcher: string | undefined;
 
 /** One path that runs this mm, as MM_BIN needs. From source it is a small script that lasts as long as this process. */
 export function selfExecutable(): string {
-  return COMPILED ? Deno.execPath() : launcher ??= writeLauncher();
+  return COMPILED ? Deno.execPath() : launcher ??= writeLauncher(selfCommand());
 }
 
-function writeLauncher(): string {
+/** A script named mm that runs `command`, alone in a folder that lasts as long as this process. */
+export function writeLauncher(command: string[]): string {
   const folder = Deno.makeTempDirSync({ prefix: "mm-" });
   addEventListener("unload", () => {
     try {
@@ -30,8 +31,8 @@ function writeLauncher(): string {
     }
   });
   const [name, script] = Deno.build.os === "windows"
-    ? ["mm.cmd", `@${selfCommand().map((word) => `"${word}"`).join(" ")} %*\r\n`]
-    : ["mm", `#!/bin/sh\nexec ${selfCommand().map(shellQuote).join(" ")} "$@"\n`];
+    ? ["mm.cmd", `@${command.map((word) => `"${word}"`).join(" ")} %*\r\n`]
+    : ["mm", `#!/bin/sh\nexec ${command.map(shellQuote).join(" ")} "$@"\n`];
   const path = join(folder, name);
   Deno.writeTextFileSync(path, script, { mode: 0o700 });
   return path;
