@@ -31,6 +31,8 @@ export const MAX_DECIDER_REPLY_BYTES = 8 * MIB;
 
 /** One request to `mm serve`, as sent and once decompressed. */
 export const MAX_REQUEST_BYTES = 16 * MIB;
+/** The bodies that `mm serve` holds at one time. */
+export const MAX_HELD_REQUEST_BYTES = 64 * MIB;
 /** Questions in one request to `mm serve`. */
 export const MAX_REQUEST_QUESTIONS = 64;
 

@@ -6,17 +6,18 @@ import { parseDeciderFile } from "../config/decider_file.ts";
 import { readYamlFile } from "../config/yaml_file.ts";
 import type { Decider } from "../decide/decider.ts";
 import { cutting, splitting } from "../decide/fit.ts";
-import { openDecider } from "../decide/open.ts";
+import { type OpenDecider, openDecider } from "../decide/open.ts";
 import { type ReadyCheck, readyCheck } from "./ready_check.ts";
 
-export interface FileChecks {
+export interface FileChecks extends OpenDecider {
   checks: Check[];
   ready(check: Check, threshold: number): ReadyCheck;
 }
 
 export async function checksFromFile(path: string): Promise<FileChecks> {
   const file = parseDeciderFile(await readYamlFile(path), STANDARD_CHECKS.map((check) => check.name));
-  const { decider, inTime } = openDecider(file);
+  const opened = openDecider(file);
+  const { decider, inTime } = opened;
   const own = Object.entries(file.checks).map(([name, config]) => ownCheck(name, config, file.questions));
   const fitted = (check: Check): Decider => {
     // An own check shortens its text itself, since only it knows which part of the state that is.
@@ -24,6 +25,7 @@ export async function checksFromFile(path: string): Promise<FileChecks> {
     return check.name === "injection" ? splitting(decider) : cutting(decider);
   };
   return {
+    ...opened,
     checks: [...STANDARD_CHECKS, ...own],
     ready(check, threshold) {
       const question = file.questions[check.questionId] ?? check.question;

@@ -40,7 +40,7 @@ export function deciderPath(config: string | undefined): string | undefined {
   return path;
 }
 
-function findCheck(name: string, checks: readonly Check[]): Check {
+export function findCheck(name: string, checks: readonly Check[]): Check {
   const found = checks.find((check) => check.name === name);
   if (found) return found;
   const names = checks.map((check) => check.name);

@@ -41,7 +41,8 @@ const absent = z.unknown().refine(
   "a decider only answers questions and has no tools, hooks, agents or MCP servers; move this key to the agent file",
 ).optional();
 
-const deciderFileSchema = z.strictObject({
+/** These may stand at the top of the file or under `decision:`. */
+const serverKeys = {
   provider: z.enum(["builtin", "systemone", "decisions", "logprobs"]).optional(),
   model: z.string().optional(),
   baseUrl: baseUrl.optional(),
@@ -49,7 +50,11 @@ const deciderFileSchema = z.strictObject({
   timeout: durationSchema.optional(),
   request: z.record(z.string(), z.unknown()).optional(),
   chat_template_kwargs: z.record(z.string(), z.unknown()).optional(),
-  decision: z.strictObject({ questions: questionsSchema.nullish() }).nullish(),
+};
+
+const deciderFileSchema = z.strictObject({
+  ...serverKeys,
+  decision: z.strictObject({ ...serverKeys, questions: questionsSchema.nullish() }).nullish(),
   checks: z.record(z.string().regex(/^[A-Za-z][\w-]*$/, "a name takes letters, digits, - and _"), ownCheckSchema)
     .nullish(),
   // A decider file often starts as a copy of an agent file. It never loads skills and runs no hooks.
@@ -59,25 +64,29 @@ const deciderFileSchema = z.strictObject({
   hooks: absent,
   agents: absent,
   mcpServers: absent,
-}).transform(({ decision, checks, ...file }) => ({
-  ...file,
-  provider: file.provider ?? (file.baseUrl ? "systemone" as const : "builtin" as const),
-  questions: decision?.questions ?? {},
-  checks: checks ?? {},
-}));
+}).transform(({ decision, checks, ...top }, context) => {
+  for (const key of Object.keys(decision ?? {}).filter((key) => key in top)) {
+    context.addIssue({ code: "custom", path: ["decision", key], message: "is also at the top of the file; keep one" });
+  }
+  const file = { ...top, ...decision };
+  const provider = file.provider ?? (file.baseUrl ? "systemone" as const : "builtin" as const);
+  return { ...file, provider, questions: file.questions ?? {}, checks: checks ?? {} };
+});
 
 export type DeciderFile = z.infer<typeof deciderFileSchema>;
 export type OwnCheckConfig = z.infer<typeof ownCheckSchema>;
 
 /** `reserved` holds the names that a check of the user's own cannot take. */
 export function parseDeciderFile(yaml: YamlFile, reserved: readonly string[] = []): DeciderFile {
-  if (isObject(yaml.value) && "questions" in yaml.value) {
-    throw yaml.errorAt(["questions"], `belongs one level down, under "decision:"`);
+  const top = isObject(yaml.value) ? yaml.value : {};
+  if ("questions" in top) throw yaml.errorAt(["questions"], `belongs one level down, under "decision:"`);
+  if (isObject(top.decision) && "checks" in top.decision) {
+    throw yaml.errorAt(["decision", "checks"], "belongs at the top of the file");
   }
   const file = yaml.parse(deciderFileSchema);
   const problem = serverProblem(file) ?? ownCheckProblem(file, reserved);
-  if (problem) throw yaml.errorAt(problem.path, problem.message);
-  return file;
+  if (!problem) return file;
+  throw yaml.errorAt(problem.path[0] in top ? problem.path : ["decision", ...problem.path], problem.message);
 }
 
 function serverProblem(file: DeciderFile): Problem | undefined {

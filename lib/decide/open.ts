@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { withDeadline } from "../base/with_deadline.ts";
 import type { DeciderFile } from "../config/decider_file.ts";
 import { formatDuration } from "../config/duration.ts";
-import { builtinDecider } from "./builtin.ts";
+import { BUILTIN_MODEL, builtinDecider } from "./builtin.ts";
 import type { Decider } from "./decider.ts";
 import { decisionsDecider } from "./decisions.ts";
 import { logprobsDecider } from "./logprobs.ts";
@@ -15,7 +15,7 @@ const DEFAULT_TIMEOUT = 15_000;
 
 interface Provider {
   create(server: Server): Decider;
-  model: string;
+  defaultModel: string;
   /** The maker's own service, for a file with no baseUrl. Its key goes nowhere else. */
   home?: { baseUrl: string; apiKeyEnv: string };
 }
@@ -23,37 +23,46 @@ interface Provider {
 const PROVIDERS: Record<Exclude<DeciderFile["provider"], "builtin">, Provider> = {
   systemone: {
     create: systemOneDecider,
-    model: "jev-latest",
+    defaultModel: "jev-latest",
     home: { baseUrl: "https://api.typesafe.ai/v1", apiKeyEnv: "TYPESAFE_API_KEY" },
   },
   decisions: {
     create: decisionsDecider,
-    model: "gpt-6-luna",
+    defaultModel: "gpt-6-luna",
     home: { baseUrl: "https://api.openai.com/v1", apiKeyEnv: "OPENAI_API_KEY" },
   },
-  logprobs: { create: logprobsDecider, model: "default" },
+  logprobs: { create: logprobsDecider, defaultModel: "default" },
 };
 
 export interface OpenDecider {
   decider: Decider;
+  model: string;
   /** Runs one whole decision or check, retries included, under the file's timeout. */
   inTime<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
+/** It cannot be interrupted, so it has no deadline. */
+export const BUILTIN: OpenDecider = {
+  decider: builtinDecider,
+  model: BUILTIN_MODEL,
+  inTime: (signal, work) => work(signal),
+};
+
 export function openDecider(file: DeciderFile): OpenDecider {
-  if (file.provider === "builtin") return { decider: builtinDecider, inTime: (signal, work) => work(signal) };
-  const { create, model, home } = PROVIDERS[file.provider];
-  const { chat_template_kwargs, timeout = DEFAULT_TIMEOUT } = file;
+  if (file.provider === "builtin") return BUILTIN;
+  const { create, defaultModel, home } = PROVIDERS[file.provider];
+  const { model = defaultModel, chat_template_kwargs, timeout = DEFAULT_TIMEOUT } = file;
   const baseUrl = withVersion(file.baseUrl ?? home!.baseUrl);
   const decider = create({
     baseUrl,
-    model: file.model ?? model,
+    model,
     apiKey: keyIn(file.apiKeyEnv ?? (baseUrl === home?.baseUrl ? home.apiKeyEnv : undefined)),
     request: { ...file.provider === "logprobs" && chat_template_kwargs && { chat_template_kwargs }, ...file.request },
     patience: timeout,
   });
   return {
     decider,
+    model,
     async inTime(signal, work) {
       // A check that was stopped may still have found something, and that counts.
       const results: Awaited<ReturnType<typeof work>>[] = [];

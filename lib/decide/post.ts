@@ -1,6 +1,7 @@
 // One JSON request to a decision server, with retries, and errors that give the server's own complaint.
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, UserError } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
+import { fetchFailure } from "../base/fetch_failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_DECIDER_REPLY_BYTES } from "../base/limits.ts";
 import { plainLine } from "../text/plain.ts";
@@ -59,9 +60,9 @@ async function attempt({ apiKey }: Server, url: string, body: string, signal: Ab
     text = await replyText(response, url);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const cause = messageOf((error as Error).cause ?? error);
+    const cause = fetchFailure(error);
     if (/refused/i.test(cause)) throw new UserError(`nothing listens at ${url}; start the server, or mend baseUrl`);
-    throw new ServerError(`cannot reach ${url}: ${shown(cause.split(": ").slice(-2).join(": "))}`, CONNECTION_LOST);
+    throw new ServerError(`cannot reach ${url}: ${shown(cause)}`, CONNECTION_LOST);
   }
   const reply = tryParseJson(text);
   if (response.ok && isObject(reply) && !reply.error) return reply;

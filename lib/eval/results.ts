@@ -1,0 +1,132 @@
+// From rows to results: by running the check, or from the scores that another detector left in the rows.
+import type { Check, Subject, Verdict } from "../../hooks/check.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
+import type { ReadyCheck } from "../checks/ready_check.ts";
+import { choiceAnswer } from "../decide/decider.ts";
+import { plainLine } from "../text/plain.ts";
+import { type Label, labelReader } from "./labels.ts";
+import type { TableRow } from "./table.ts";
+
+export interface Row {
+  line: number;
+  id?: string | number;
+  kind?: string;
+  label: Label;
+  subject?: Subject;
+}
+
+export type Judged = Row & { verdict: Verdict; ms?: number };
+export type Result = Judged | Row & { error: string };
+
+const FAULTS_SHOWN = 5;
+/** If this many rows fail before one succeeds, the decider is at fault and not the rows. */
+const FAILURES_TO_GIVE_UP = 5;
+
+export async function* runRows(table: TableRow[], file: string, ready: ReadyCheck): AsyncGenerator<Result> {
+  const rows = readRows(table, file, ready.check, (fields) => ({ subject: ready.check.subjectOfRow(fields) }));
+  let failures = 0;
+  for (const [index, row] of rows.entries()) {
+    const start = performance.now();
+    try {
+      const verdict = await ready.run(row.subject, new AbortController().signal);
+      yield { ...row, verdict, ms: Math.round((performance.now() - start) * 100) / 100 };
+    } catch (error) {
+      if (++failures > index && failures >= Math.min(FAILURES_TO_GIVE_UP, rows.length)) throw error;
+      yield { ...row, error: messageOf(error) };
+    }
+  }
+}
+
+/** `ownVerdicts` lets a row's `flagged` stand, since another detector has a threshold of its own. */
+export function scoredRows(table: TableRow[], file: string, ready: ReadyCheck, ownVerdicts: boolean): Result[] {
+  return readRows(table, file, ready.check, (fields) => {
+    if (fields.error) return { error: plainLine(String(fields.error), 300) };
+    const verdict = givenVerdict(fields, ready, ownVerdicts);
+    return { verdict, ms: numberIn(fields, "ms"), subject: optionalSubject(fields, ready.check) };
+  });
+}
+
+/** A result as `--save` writes it, and `--scored` reads it again. */
+export function savedRow({ id, kind, label, ...result }: Result): JsonObject {
+  const outcome = "error" in result ? { error: result.error } : { ...result.verdict, ms: result.ms };
+  return { id, kind, label: label.name, ...outcome };
+}
+
+/** What the check holds against its threshold. Outcome uses its confidence, and can only flag the choice `error`. */
+export function strengthOf(check: Check, { score, choice, confidence }: Omit<Verdict, "flagged">): number | undefined {
+  if (check.name !== "outcome" || confidence === undefined) return score;
+  return choice === "error" ? confidence : undefined;
+}
+
+/** Every row is read before the first is checked, so that a slip near the end costs no waiting. */
+function readRows<More>(
+  table: TableRow[],
+  file: string,
+  check: Check,
+  more: (fields: JsonObject) => More,
+): (Row & More)[] {
+  const labelOf = labelReader(check);
+  const faults: string[] = [];
+  const rows = table.flatMap(({ line, fields }) => {
+    try {
+      const id = typeof fields.id === "number" ? fields.id : nameIn(fields.id);
+      return [{ line, id, kind: nameIn(fields.kind), label: labelOf(fields.label), ...more(fields) }];
+    } catch (error) {
+      faults.push(`${file}:${line}: ${messageOf(error)}`);
+      return [];
+    }
+  });
+  if (faults.length === 0) return rows;
+  const rest = faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more`] : [];
+  throw new UserError([...faults.slice(0, FAULTS_SHOWN), ...rest].join("\n"));
+}
+
+function nameIn(value: unknown): string | undefined {
+  return typeof value === "string" || typeof value === "number"
+    ? plainLine(String(value), 200) || undefined
+    : undefined;
+}
+
+function givenVerdict(fields: JsonObject, { check, threshold }: ReadyCheck, ownVerdicts: boolean): Verdict {
+  const flagged = truthIn(fields, "flagged");
+  const score = numberIn(fields, "score") ?? (flagged === undefined ? undefined : Number(flagged !== !!check.flagsLow));
+  if (score === undefined) throw new UserError(`--scored needs a number in "score", or true or false in "flagged"`);
+  const { probabilities } = fields;
+  const values = isObject(probabilities) ? Object.values(probabilities) : [];
+  const usable = values.length > 0 && values.every(Number.isFinite);
+  const chosen = usable ? choiceAnswer(probabilities as Record<string, number>) : undefined;
+  const given = {
+    check: check.name,
+    score,
+    choice: chosen?.choice ?? nameIn(fields.choice),
+    confidence: chosen?.confidence,
+  };
+  const strength = strengthOf(check, given);
+  const reaches = strength !== undefined && (check.flagsLow ? strength < threshold : strength >= threshold);
+  return { ...given, flagged: ownVerdicts ? flagged ?? reaches : reaches };
+}
+
+function optionalSubject(fields: JsonObject, check: Check): Subject | undefined {
+  try {
+    return check.subjectOfRow(fields);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A spreadsheet may write 0.93 as `0,93` or `93%`. */
+function numberIn(fields: JsonObject, field: string): number | undefined {
+  const text = String(fields[field] ?? "").trim();
+  if (text === "") return undefined;
+  const value = Number(text.replace(",", ".").replace(/(?<=\d)\s*%$/, "e-2"));
+  if (Number.isFinite(value)) return value;
+  throw new UserError(`"${field}" must be a number, not "${plainLine(text, 40)}"`);
+}
+
+function truthIn(fields: JsonObject, field: string): boolean | undefined {
+  const text = String(fields[field] ?? "").trim().toLowerCase();
+  if (text === "") return undefined;
+  if (/^(true|yes|1|false|no|0)$/.test(text)) return /^(true|yes|1)$/.test(text);
+  throw new UserError(`"${field}" must be true or false, not "${plainLine(text, 40)}"`);
+}

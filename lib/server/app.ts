@@ -1,0 +1,111 @@
+// The routes of `mm serve`. No request leaves anything behind.
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { messageOf, UserError } from "../base/errors.ts";
+import type { JsonObject } from "../base/json.ts";
+import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
+import { VERSION } from "../base/version.ts";
+import { findCheck } from "../checks/open.ts";
+import type { ReadyCheck } from "../checks/ready_check.ts";
+import { contentSchema, questionsSchema } from "../config/question_schema.ts";
+import { describeProblem, validate, z } from "../config/schema.ts";
+import { contentText } from "../decide/answers.ts";
+import { answerEvent } from "../hosts/answer.ts";
+import type { Engine } from "./engine.ts";
+import { guard } from "./guard.ts";
+import { intake, type WithBody } from "./intake.ts";
+import { refusal } from "./refusal.ts";
+
+export interface AppOptions {
+  token?: string;
+  queue: number;
+  /** Hears of faults that are mm's own. */
+  report(message: string): void;
+}
+
+// `model` is ignored: clients send a default of their own, and the reply names the model that answered.
+const systemOneSchema = z.object({
+  state: contentSchema,
+  questions: questionsSchema.refine((questions) => {
+    const count = Object.keys(questions).length;
+    return count >= 1 && count <= MAX_REQUEST_QUESTIONS;
+  }, `must hold from 1 to ${MAX_REQUEST_QUESTIONS} questions`),
+});
+
+const ROUTES = "POST /v1/systemone, POST /v1/check/NAME, POST /v1/hook/NAME, GET /v1/models and GET /health";
+const HEADERS: Record<number, Record<string, string>> = {
+  401: { "www-authenticate": "Bearer" },
+  429: { "retry-after": "1" },
+};
+
+export function createApp(engine: Engine, { token, queue, report }: AppOptions): Hono<WithBody> {
+  const app = new Hono<WithBody>();
+  const admitted = intake(queue);
+  // The built-in model fails only on what it was asked. With a server behind, the fault is likelier to lie there.
+  const deciderFault = engine.builtin ? 400 : 502;
+
+  function checkNamed(name: string): ReadyCheck {
+    const check = orRefuse(404, () => findCheck(name, engine.checks.map((ready) => ready.check)));
+    return engine.checks.find((ready) => ready.check === check)!;
+  }
+
+  app.use(guard(token));
+  app.get("/health", (c) => c.json({ status: "ok", version: VERSION }));
+
+  // TypeSafe's clients read `models`, and OpenAI's read `data`.
+  app.get("/v1/models", (c) =>
+    c.json({
+      models: [{ name: engine.model, description: engine.builtin ? "mm's built-in model" : "A model behind mm" }],
+      object: "list",
+      data: [{ id: engine.model, object: "model", owned_by: "mm" }],
+    }));
+
+  app.post("/v1/systemone", admitted, async (c) => {
+    const request = validate(systemOneSchema, c.var.body);
+    if (request.problems) throw refusal(422, request.problems.slice(0, 5).map(describeProblem).join("; "));
+    const state = orRefuse(422, () => contentText(request.value.state));
+    return c.json(await engine.decide(state, request.value.questions, c.req.raw.signal));
+  });
+
+  app.post("/v1/check/:name", admitted, async (c) => {
+    const { check, run } = checkNamed(c.req.param("name"));
+    const id = idOf(c.var.body);
+    const subject = orRefuse(422, () => check.subjectOfRow(c.var.body));
+    try {
+      return c.json({ id, ...await run(subject, c.req.raw.signal) });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return c.json({ id, check: check.name, flagged: null, error: error.message }, deciderFault);
+    }
+  });
+
+  app.post("/v1/hook/:name", admitted, async (c) => {
+    const checks = [...new Set(c.req.param("name").split(","))].map(checkNamed);
+    const { reply, failures } = await answerEvent(c.var.body, checks, { signal: c.req.raw.signal })
+      .catch((error) => Promise.reject(error instanceof UserError ? refusal(422, error.message) : error));
+    if (reply || failures.length === 0) return c.json(reply ?? {});
+    throw refusal(deciderFault, `not checked: ${failures.map(({ cause }) => cause).join("; ")}`);
+  });
+
+  app.notFound((c) => c.json({ error: `no such route; there are ${ROUTES}` }, 404));
+  app.onError((error: unknown, c: Context) => {
+    if (error instanceof HTTPException) return c.json({ error: error.message }, error.status, HEADERS[error.status]);
+    if (error instanceof UserError) return c.json({ error: error.message }, deciderFault);
+    if (!c.req.raw.signal.aborted) report(`${c.req.method} ${c.req.path} failed: ${messageOf(error)}`);
+    return c.json({ error: "mm failed; the server's log has the cause" }, 500);
+  });
+  return app;
+}
+
+function idOf({ id }: JsonObject): string | number | undefined {
+  return typeof id === "string" || typeof id === "number" ? id : undefined;
+}
+
+/** For a step that can only fail on what the client sent. */
+function orRefuse<Value>(status: 404 | 422, step: () => Value): Value {
+  try {
+    return step();
+  } catch (error) {
+    throw refusal(status, error instanceof RangeError ? "the JSON is nested too deeply" : messageOf(error));
+  }
+}
