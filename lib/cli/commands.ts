@@ -33,6 +33,11 @@ const CHECKS = ["injection", "outcome", "on-topic"];
 const DECIDER_FILE: Flag = { value: "FILE", about: "A decider file, to use instead of the built-in model" };
 const THRESHOLD: Flag = { value: "X", about: "Where the check flags, from 0 to 1" };
 const EXCLUDE: Flag = { value: "GLOB", about: "Leave out matching paths; may be repeated" };
+const MODEL_FLAGS: Readonly<Record<string, Flag>> = {
+  model: { value: "NAME", about: "The chat model" },
+  provider: { value: "NAME", choices: ["openai", "anthropic"], about: "The chat server's protocol" },
+  "base-url": { value: "URL", about: "The chat server's address" },
+};
 
 export const COMMANDS: Readonly<Record<CommandName, Command>> = {
   agent: {
@@ -45,9 +50,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       json: { about: "Print the event stream as JSON Lines" },
       continue: { about: "Go on with the last conversation in this folder" },
       resume: { value: "ID", about: "Go on with a saved conversation" },
-      model: { value: "NAME", about: "The chat model" },
-      provider: { value: "NAME", choices: ["openai", "anthropic"], about: "The chat server's protocol" },
-      "base-url": { value: "URL", about: "The chat server's address" },
+      ...MODEL_FLAGS,
     },
     notes: "A long flag takes one dash or two.",
     examples: [
@@ -146,14 +149,14 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
   },
   init: {
     about: "Write a starter agent file",
-    usage: ["mm init"],
-    flags: {},
-    examples: ["mm init"],
+    usage: ["mm init [-model NAME] [-base-url URL]"],
+    flags: MODEL_FLAGS,
+    examples: ["mm init", "mm init -model qwen3.5:4b -base-url http://localhost:11434/v1"],
   },
   doctor: {
     about: "Test the model, the decider, hooks and MCP servers",
     usage: ["mm doctor [-config FILE]"],
-    flags: { config: { value: "FILE", about: "The agent file" } },
+    flags: { config: { value: "FILE", about: "The agent file" }, ...MODEL_FLAGS },
     examples: ["mm doctor -config agent.yaml"],
   },
   completions: {

@@ -1,0 +1,87 @@
+// What the loop knows of a chat model, whichever API it speaks.
+import type { JsonObject } from "../../base/json.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: JsonObject;
+  /** Why the call must not run. The model gets this as the call's result. */
+  problem?: string;
+}
+
+export interface UserMessage {
+  role: "user";
+  content: string;
+}
+
+export interface AssistantMessage {
+  role: "assistant";
+  content: string;
+  calls: ToolCall[];
+  /** Servers drop reasoning that comes back under another name than the one they gave it. */
+  reasoning?: { field: "reasoning" | "reasoning_content"; text: string };
+  /** Anthropic's signed thinking blocks, which must come back unchanged. */
+  thinking?: JsonObject[];
+}
+
+export interface ToolMessage {
+  role: "tool";
+  callId: string;
+  content: string;
+  isError: boolean;
+}
+
+export type Message = UserMessage | AssistantMessage | ToolMessage;
+
+export interface ToolDeclaration {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+}
+
+/** There is one system text and it comes first: many chat templates refuse any other. */
+export interface ChatRequest {
+  system: string;
+  messages: readonly Message[];
+  tools: readonly ToolDeclaration[];
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface Completion {
+  message: AssistantMessage;
+  /** The reply ran into the token limit. */
+  cutOff: boolean;
+  usage?: Usage;
+}
+
+export interface Delta {
+  type: "text" | "reasoning";
+  text: string;
+}
+
+export interface StreamOptions {
+  signal: AbortSignal;
+  onDelta(delta: Delta): void;
+  /** Called for everything the server sends, so that a slow reply can be told from a dead one. */
+  onActivity(): void;
+}
+
+/** Makes one attempt. */
+export type Provider = (request: ChatRequest, options: StreamOptions) => Promise<Completion>;
+
+export interface ModelSettings {
+  provider: "openai" | "anthropic";
+  model: string;
+  baseUrl: string;
+  apiKey?: string;
+  /** Merged into each request. A null removes the field. */
+  request: JsonObject;
+  /** The longest silence, in milliseconds. */
+  timeout: number;
+  /** In tokens. */
+  contextWindow: number;
+}

@@ -1,0 +1,127 @@
+// A provider made dependable: a deadline on silence, retries with backoff, and no empty answers.
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../base/errors.ts";
+import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
+import { formatDuration } from "../../config/duration.ts";
+import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
+import type { ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
+import { ChatError } from "./chat_error.ts";
+
+const ATTEMPTS = 5;
+const FIRST_WAIT = 500;
+const LONGEST_WAIT = 60_000;
+
+/** After a retry the reply starts over, so the deltas before it are void. */
+export type ModelEvent = Delta | { type: "retry"; attempt: number; waitMs: number; reason: string };
+
+export class ChatModel {
+  #provider?: Promise<Provider>;
+  /** A server that never answered is misconfigured or off, and waiting will not help. One that did may be restarting. */
+  #reached = false;
+
+  constructor(readonly settings: ModelSettings) {}
+
+  /** Rejects with a ChatError, or with the signal's reason. */
+  async complete(request: ChatRequest, signal: AbortSignal, emit?: (event: ModelEvent) => void): Promise<Completion> {
+    for (let attempt = 1;; attempt++) {
+      try {
+        return await this.#attempt(request, signal, emit);
+      } catch (cause) {
+        signal.throwIfAborted();
+        const error = this.#asChatError(cause);
+        this.#reached ||= error.kind !== "unreachable";
+        const mayPass = error.kind === "transient" || (error.kind === "unreachable" && this.#reached);
+        const waitMs = error.retryAfter ?? Math.round(FIRST_WAIT * 2 ** (attempt - 1) * (1 - Math.random() / 4));
+        if (error.kind === "unreachable" && !mayPass) error.message += `. Is it running?\n${HOW_TO_GET_A_MODEL}`;
+        if (!mayPass || attempt === ATTEMPTS || waitMs > LONGEST_WAIT) throw error;
+        emit?.({ type: "retry", attempt, waitMs, reason: error.message });
+        await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  /** One question with no tools, and the answer without reasoning. */
+  async answer(system: string, question: string, signal: AbortSignal): Promise<string> {
+    const request: ChatRequest = { system, messages: [{ role: "user", content: question }], tools: [] };
+    return (await this.complete(request, signal)).message.content;
+  }
+
+  async #attempt(request: ChatRequest, signal: AbortSignal, emit?: (delta: Delta) => void): Promise<Completion> {
+    const provider = await (this.#provider ??= loadProvider(this.settings));
+    const { timeout } = this.settings;
+    const giveUp = new AbortController();
+    const refuse = (reason: string): void => giveUp.abort(new ChatError("refused", reason));
+    const cancel = (): void => giveUp.abort(signal.reason);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let size = 0;
+    let reasoned = false;
+    const onActivity = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(
+        refuse,
+        timeout,
+        `the model was silent for ${formatDuration(timeout)}; if it is just slow, raise timeout`,
+      );
+    };
+    const onDelta = (delta: Delta): void => {
+      reasoned ||= delta.type === "reasoning";
+      if ((size += delta.text.length) > MAX_MODEL_REPLY_CHARACTERS) refuse("the model's reply does not end");
+      emit?.(delta);
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", cancel);
+    onActivity();
+    try {
+      const completion = await provider(request, { signal: giveUp.signal, onDelta, onActivity });
+      this.#reached = true;
+      return usable(completion, request, reasoned);
+    } catch (error) {
+      throw giveUp.signal.aborted ? giveUp.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+
+  #asChatError(cause: unknown): ChatError {
+    const error = cause instanceof ChatError
+      ? cause
+      : new ChatError("transient", `the model's reply broke off: ${messageOf(cause)}`);
+    // Servers quote a key that they reject.
+    if (this.settings.apiKey) error.message = error.message.replaceAll(this.settings.apiKey, "[key]");
+    return error;
+  }
+}
+
+async function loadProvider(settings: ModelSettings): Promise<Provider> {
+  const module = settings.provider === "anthropic" ? await import("./anthropic.ts") : await import("./openai.ts");
+  return module.createProvider(settings);
+}
+
+/** In characters: too little to fill any model's context. */
+const SHORT_CONVERSATION = 4000;
+const CUT_OFF_CALL = "Your reply hit the token limit, so none of its tool calls ran. Try again in smaller steps.";
+export const CALL_AS_TEXT =
+  /<tool_call>|<function=|\[TOOL_CALLS\]|<\|tool_call|^\s*\{\s*"name":\s*"[\w.-]+",\s*"(arguments|parameters)":/;
+
+function usable(completion: Completion, request: ChatRequest, reasoned: boolean): Completion {
+  const { message, cutOff, usage } = completion;
+  if (cutOff) message.calls.forEach((call) => call.problem = CUT_OFF_CALL);
+  if (message.calls.length > 0 || message.content.trim() !== "") return completion;
+  if (cutOff) {
+    throw new ChatError(
+      "refused",
+      "the model used up its token limit before it answered. Raise the limit or turn reasoning off, under request: in the agent file",
+    );
+  }
+  if (CALL_AS_TEXT.test(message.reasoning?.text ?? "")) {
+    throw new ChatError(
+      "refused",
+      "the model wrote a tool call inside its reasoning, where mm never runs one. Turn reasoning off",
+    );
+  }
+  const isShort = JSON.stringify(request.messages).length < SHORT_CONVERSATION;
+  if (reasoned || usage?.outputTokens || isShort) throw new ChatError("refused", "the model sent an empty answer");
+  // This is all that LM Studio says of an overflow.
+  throw new ChatError("overflow", "the model sent an empty answer, which may mean that its context is full");
+}

@@ -1,0 +1,88 @@
+// Chat completions, as OpenAI, llama.cpp, Ollama, vLLM, LM Studio and OpenRouter speak them.
+import OpenAI from "openai";
+import { _iterSSEMessages as serverSentEvents } from "openai/core/streaming";
+import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
+import type { ChatRequest, Completion, Message, ModelSettings, Provider, StreamOptions } from "./chat.ts";
+import { brokenStream, ChatError, serverError } from "./chat_error.ts";
+import { OpenAiReply } from "./openai_reply.ts";
+import { QUIET_SDK, transport, withOverrides } from "./transport.ts";
+
+export function createProvider(settings: ModelSettings): Provider {
+  return async (request, options) => {
+    const { fetch, explain } = transport(settings.apiKey ? { authorization: `Bearer ${settings.apiKey}` } : {});
+    const client = new OpenAI({ ...QUIET_SDK, baseURL: settings.baseUrl, fetch });
+    const body = withOverrides(wireRequest(settings.model, request), settings.request);
+    const call = client.chat.completions.create(body as unknown as OpenAI.ChatCompletionCreateParamsStreaming, {
+      signal: options.signal,
+    });
+    const response = await explain(call.asResponse());
+    const type = response.headers.get("content-type") ?? "";
+    return /application\/json|html/.test(type) ? readWhole(response, options) : readStream(response, options);
+  };
+}
+
+/** The SDK's own iterator hides `[DONE]`, without which a dropped connection looks like a finished reply. */
+async function readStream(response: Response, { onDelta, onActivity }: StreamOptions): Promise<Completion> {
+  const reply = new OpenAiReply(onDelta);
+  for await (const { event, data } of serverSentEvents(response, new AbortController())) {
+    onActivity();
+    if (event === "error") throw serverError(data);
+    if (data.startsWith("[DONE]")) return reply.finish();
+    const chunk = tryParseJson(data);
+    if (isObject(chunk)) reply.push(chunk);
+    else if (data.trim() !== "") throw new ChatError("transient", "the model server sent a chunk that is not JSON");
+  }
+  if (!reply.finished) throw brokenStream();
+  return reply.finish();
+}
+
+async function readWhole(response: Response, { onDelta }: StreamOptions): Promise<Completion> {
+  const body = tryParseJson(await response.text());
+  if (!isObject(body) || !(body.choices || body.error)) {
+    throw new ChatError(
+      "refused",
+      "the server's reply is no chat completion. Check baseUrl, which usually ends in /v1",
+    );
+  }
+  const reply = new OpenAiReply(onDelta);
+  reply.push(body);
+  return reply.finish();
+}
+
+function wireRequest(model: string, { system, messages, tools }: ChatRequest): JsonObject {
+  return {
+    model,
+    messages: [...(system ? [{ role: "system", content: system }] : []), ...alternating(messages).map(wireMessage)],
+    tools: tools.length === 0 ? null : tools.map(({ name, description, parameters }) => ({
+      type: "function",
+      function: { name, description, parameters },
+    })),
+    stream: true,
+    stream_options: { include_usage: true },
+  };
+}
+
+/** A prompt that got no answer is followed by the next, and some chat templates refuse two user messages in a row. */
+function alternating(messages: readonly Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const earlier = message.role === "user" && joined.at(-1)?.role === "user" ? joined.pop() : undefined;
+    joined.push(earlier ? { role: "user", content: `${earlier.content}\n\n${message.content}` } : message);
+  }
+  return joined;
+}
+
+function wireMessage(message: Message): JsonObject {
+  if (message.role === "user") return { role: "user", content: message.content };
+  if (message.role === "tool") return { role: "tool", tool_call_id: message.callId, content: message.content };
+  const wire: JsonObject = { role: "assistant", content: message.content };
+  if (message.reasoning) wire[message.reasoning.field] = message.reasoning.text;
+  if (message.calls.length > 0) {
+    wire.tool_calls = message.calls.map(({ id, name, input }) => ({
+      id,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+  }
+  return wire;
+}

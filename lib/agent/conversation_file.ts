@@ -1,0 +1,103 @@
+// A conversation on disk: JSON Lines, a header and then one entry a line, only ever appended to.
+import { dirname } from "node:path";
+import { messageOf, UserError } from "../base/errors.ts";
+import { tryParseJson } from "../base/json.ts";
+import { z } from "../config/schema.ts";
+import type { Entry } from "./conversation.ts";
+import type { Redact } from "./redact.ts";
+
+export const FORMAT_VERSION = 1;
+
+export interface Header {
+  type: "conversation";
+  version: number;
+  id: string;
+  cwd: string;
+  created: string;
+}
+
+export class ConversationWriter {
+  readonly #unwritten: (Header | Entry)[];
+  #failing = false;
+
+  /** `header` is for a new file, which is made at the first entry. */
+  constructor(
+    private readonly path: string,
+    header: Header | undefined,
+    private readonly redact: Redact,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.#unwritten = header ? [header] : [];
+  }
+
+  /** Never throws. What a full disk refuses is kept, and written once there is room. */
+  append(entry: Entry): void {
+    this.#unwritten.push(entry);
+    try {
+      Deno.mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      for (; this.#unwritten.length > 0; this.#unwritten.shift()) {
+        appendLine(this.path, JSON.stringify(this.#unwritten[0], this.redact));
+      }
+      this.#failing = false;
+    } catch (error) {
+      if (!this.#failing) this.warn(`this conversation is not being saved: ${messageOf(error)}`);
+      this.#failing = true;
+    }
+  }
+}
+
+function appendLine(path: string, line: string): void {
+  const file = Deno.openSync(path, { read: true, append: true, create: true, mode: 0o600 });
+  const { size } = file.statSync();
+  try {
+    // A writer that was killed may have left half a line.
+    const last = new Uint8Array([10]);
+    if (size > 0) {
+      file.seekSync(-1, Deno.SeekMode.End);
+      file.readSync(last);
+    }
+    const bytes = new TextEncoder().encode(`${last[0] === 10 ? "" : "\n"}${line}\n`);
+    for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+  } catch (error) {
+    file.truncateSync(size);
+    throw error;
+  } finally {
+    file.close();
+  }
+}
+
+export function parseHeader(line: string): Header | undefined {
+  const shape = { id: z.string(), version: z.number(), cwd: z.string(), created: z.string() };
+  return z.object({ type: z.literal("conversation"), ...shape }).safeParse(tryParseJson(line)).data;
+}
+
+/** `damaged` counts the lines that were left out, as after a kill in mid-write. */
+export function parseConversation(text: string, name: string): { header: Header; entries: Entry[]; damaged: number } {
+  const [first = "", ...lines] = text.split("\n").filter((line) => line.trim() !== "");
+  const header = parseHeader(first);
+  if (!header) throw new UserError(`${name} is not a saved conversation`);
+  if (header.version > FORMAT_VERSION) throw new UserError(`${name} was saved by a newer mm; update mm to resume it`);
+  const schema = entrySchema();
+  const entries = lines.flatMap((line) => schema.safeParse(tryParseJson(line)).data ?? []);
+  return { header, entries, damaged: lines.length - entries.length };
+}
+
+function entrySchema(): z.ZodType<Entry> {
+  const object = z.record(z.string(), z.unknown());
+  const content = z.string();
+  const message = z.discriminatedUnion("role", [
+    z.object({ role: z.literal("user"), content }),
+    z.object({ role: z.literal("tool"), content, callId: z.string(), isError: z.boolean() }),
+    z.object({
+      role: z.literal("assistant"),
+      content,
+      calls: z.array(z.object({ id: z.string(), name: z.string(), input: object })),
+      reasoning: z.object({ field: z.enum(["reasoning", "reasoning_content"]), text: z.string() }).optional(),
+      thinking: z.array(object).optional(),
+    }),
+  ]);
+  return z.discriminatedUnion("type", [
+    z.object({ type: z.literal("message"), message }),
+    z.object({ type: z.literal("compacted"), messages: z.array(message) }),
+  ]);
+}

@@ -1,0 +1,101 @@
+// Starts, finds and resumes the conversations in the state folder.
+import { join } from "node:path";
+import { messageOf, UserError } from "../base/errors.ts";
+import { MAX_CONVERSATION_BYTES } from "../base/limits.ts";
+import { stateDir } from "../base/paths.ts";
+import { readSmallText } from "../text/small_file.ts";
+import { Conversation, type Entry } from "./conversation.ts";
+import {
+  ConversationWriter,
+  FORMAT_VERSION,
+  type Header,
+  parseConversation,
+  parseHeader,
+} from "./conversation_file.ts";
+import type { Redact } from "./redact.ts";
+
+const EXTENSION = ".jsonl";
+const HEADER_BYTES = 8192;
+const LISTED = 10;
+
+export class ConversationStore {
+  constructor(
+    private readonly cwd: string,
+    private readonly redact: Redact,
+    private readonly warn: (message: string) => void,
+  ) {}
+
+  start(): Conversation {
+    const id = crypto.randomUUID();
+    const created = new Date().toISOString();
+    try {
+      return this.#open(id, [], { type: "conversation", version: FORMAT_VERSION, id, cwd: this.cwd, created });
+    } catch (error) {
+      this.warn(`this conversation is not being saved: ${messageOf(error)}`);
+      return new Conversation(id);
+    }
+  }
+
+  /** The one that was last written to, of those begun in this folder. */
+  resumeLatest(): Promise<Conversation> {
+    const latest = newestFirst().find(({ id }) => headerOf(id)?.cwd === this.cwd);
+    if (!latest) throw new UserError("there is no saved conversation in this folder; leave -continue out to start one");
+    return this.#resume(latest.id);
+  }
+
+  /** The beginning of an id is enough. */
+  resume(idStart: string): Promise<Conversation> {
+    const saved = newestFirst();
+    const matches = saved.filter(({ id }) => id.startsWith(idStart));
+    if (matches.length === 1 && idStart) return this.#resume(matches[0].id);
+    const lines = (matches.length > 0 ? matches : saved).slice(0, LISTED)
+      .map(({ id, changed }) => `\n  ${id}  ${changed.toISOString().slice(0, 16)}Z  ${headerOf(id)?.cwd ?? ""}`);
+    const count = matches.length > 0 ? "more than one" : "no";
+    throw new UserError(
+      `${count} saved conversation begins with "${idStart}"${lines.length ? ". The latest:" : ""}${lines.join("")}`,
+    );
+  }
+
+  async #resume(id: string): Promise<Conversation> {
+    const path = pathOf(id);
+    const { entries, damaged } = parseConversation(await readSmallText(path, MAX_CONVERSATION_BYTES), path);
+    if (damaged > 0) this.warn(`${path}: left out ${damaged} damaged ${damaged === 1 ? "line" : "lines"}`);
+    return this.#open(id, entries);
+  }
+
+  #open(id: string, history: Entry[], header?: Header): Conversation {
+    const writer = new ConversationWriter(pathOf(id), header, this.redact, this.warn);
+    return new Conversation(id, history, (entry) => writer.append(entry));
+  }
+}
+
+function folder(): string {
+  return join(stateDir(), "conversations");
+}
+
+function pathOf(id: string): string {
+  return join(folder(), id + EXTENSION);
+}
+
+function newestFirst(): { id: string; changed: Date }[] {
+  try {
+    return [...Deno.readDirSync(folder())]
+      .filter(({ name, isFile }) => isFile && name.endsWith(EXTENSION))
+      .map(({ name }) => name.slice(0, -EXTENSION.length))
+      .map((id) => ({ id, changed: Deno.statSync(pathOf(id)).mtime ?? new Date(0) }))
+      .sort((a, b) => b.changed.getTime() - a.changed.getTime());
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return [];
+    throw new UserError(`cannot list the saved conversations: ${messageOf(error)}`);
+  }
+}
+
+function headerOf(id: string): Header | undefined {
+  const file = Deno.openSync(pathOf(id));
+  try {
+    const start = new Uint8Array(HEADER_BYTES);
+    return parseHeader(new TextDecoder().decode(start.subarray(0, file.readSync(start) ?? 0)).split("\n")[0]);
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,25 @@
+// What the loop reports. The terminal and `-json` each render these, and `-json` prints them as they are.
+import type { JsonObject } from "../base/json.ts";
+import type { HookRun } from "../dispatch/events.ts";
+import type { ToolResult } from "../tools/tool.ts";
+import type { Usage } from "./chat/chat.ts";
+import type { ModelEvent } from "./chat/model.ts";
+
+export const EVENTS_VERSION = 1;
+
+type OwnEvent =
+  | { type: "session"; version: number; id: string; model: string; resumed: boolean }
+  | ModelEvent
+  | ({ type: "usage" } & Usage)
+  | { type: "toolCall"; id: string; name: string; input: JsonObject }
+  | ({ type: "toolResult"; id: string; name: string } & ToolResult)
+  | ({ type: "hook" } & HookRun)
+  | { type: "compacted"; messagesBefore: number; messagesAfter: number }
+  | { type: "notice"; message: string }
+  | { type: "answer"; text: string }
+  | { type: "error"; message: string };
+
+/** `agent` names the asked agent that an event comes from, as `researcher` or `researcher/reader`. */
+export type AgentEvent = OwnEvent & { agent?: string };
+
+export type Emit = (event: AgentEvent) => void;

@@ -1,0 +1,85 @@
+// The agent's loop: ask the model, run the tools that it calls, and repeat until it answers.
+import { UserError } from "../base/errors.ts";
+import type { AssistantMessage, Completion } from "./chat/chat.ts";
+import { ChatError } from "./chat/chat_error.ts";
+import { CALL_AS_TEXT } from "./chat/model.ts";
+import { compact } from "./compaction.ts";
+import { withContexts } from "./hook_context.ts";
+import type { Session } from "./session.ts";
+import { runToolCalls } from "./tool_calls.ts";
+
+/** A stop hook that is never content must not keep the model working for ever. */
+const MAX_STOP_BLOCKS = 3;
+const MAX_COMPACTIONS_A_REPLY = 3;
+
+/** However this ends, the conversation can go on afterwards. */
+export async function answerPrompt(session: Session, prompt: string, signal: AbortSignal): Promise<string> {
+  const { conversation, emit, fire, heldContexts, maxTurns } = session;
+  const tell = (text: string, contexts: string[]): void =>
+    conversation.add({ role: "user", content: withContexts(text, contexts, conversation.id) });
+
+  const submitted = await fire({ event: "userPrompt", prompt }, signal);
+  if (submitted.block !== undefined) throw new UserError(`a hook blocked this prompt: ${submitted.block}`);
+  tell(prompt, [...heldContexts.splice(0), ...submitted.contexts]);
+
+  for (let turn = 0, stopBlocks = 0; turn < maxTurns; turn++) {
+    const { content, calls } = await nextReply(session, signal);
+    if (calls.length > 0) {
+      await runToolCalls(session, calls, signal);
+      continue;
+    }
+    const answer = content.trim();
+    const stop = await fire({ event: "stop", answer }, signal);
+    if (stop.block !== undefined && stopBlocks++ < MAX_STOP_BLOCKS) {
+      tell("", [`Do not stop yet: ${stop.block}`, ...stop.contexts]);
+      continue;
+    }
+    if (stop.block !== undefined) emit({ type: "notice", message: `a stop hook still objects: ${stop.block}` });
+    heldContexts.push(...stop.contexts);
+    emit({ type: "answer", text: answer });
+    return answer;
+  }
+  throw new UserError(`no answer after ${maxTurns} turns. Ask the agent to go on, or raise maxTurns in the agent file`);
+}
+
+async function nextReply(session: Session, signal: AbortSignal): Promise<AssistantMessage> {
+  const { conversation, emit, gauge } = session;
+  const notice = (message: string): void => emit({ type: "notice", message });
+  if (gauge.isNearlyFull(conversation.messages)) await compact(session, signal);
+
+  const { message, usage, cutOff } = await completeWithinContext(session, signal);
+  if (usage && gauge.noticesDropping(usage, conversation.messages)) {
+    notice(
+      `the server read only ${usage.inputTokens} tokens, so it seems to drop older messages. ` +
+        "Raise its context (for Ollama, OLLAMA_CONTEXT_LENGTH) and set contextWindow to match",
+    );
+  }
+  conversation.add(message);
+  if (usage) {
+    gauge.record(usage, conversation.messages);
+    emit({ type: "usage", ...usage });
+  }
+  if (cutOff) notice("the reply was cut off at the model's token limit");
+  if (message.calls.length === 0 && CALL_AS_TEXT.test(`${message.content}\n${message.reasoning?.text ?? ""}`)) {
+    notice(
+      "the model wrote a tool call as text, which mm never runs. Check that the server supports tools for this model",
+    );
+  }
+  return message;
+}
+
+async function completeWithinContext(session: Session, signal: AbortSignal): Promise<Completion> {
+  const { model, system, registry, conversation, gauge, emit } = session;
+  for (let compactions = 0;; compactions++) {
+    try {
+      return await model.complete({ system, messages: conversation.messages, tools: registry.tools }, signal, emit);
+    } catch (error) {
+      if (!(error instanceof ChatError) || error.kind !== "overflow") throw error;
+      gauge.window = error.contextWindow ?? gauge.window;
+      if (compactions < MAX_COMPACTIONS_A_REPLY && await compact(session, signal, { overflowed: true })) continue;
+      throw new UserError(
+        `${error.message}\nShorten the prompt, offer fewer tools, or give the server a larger context.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,23 @@
+// All that one running agent is made of. The loop, tool calls and compaction each take this.
+import type { HookPayload } from "../dispatch/events.ts";
+import type { DispatchResult } from "../dispatch/dispatcher.ts";
+import type { ToolRegistry } from "../tools/registry.ts";
+import type { ChatModel } from "./chat/model.ts";
+import type { ContextGauge } from "./context_gauge.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Emit } from "./events.ts";
+
+export interface Session {
+  model: ChatModel;
+  system: string;
+  registry: ToolRegistry;
+  conversation: Conversation;
+  gauge: ContextGauge;
+  /** The most replies that one prompt may take. */
+  maxTurns: number;
+  /** Hook context that had no message to go with, and waits for the next prompt. */
+  heldContexts: string[];
+  emit: Emit;
+  /** Runs an event's hooks and reports each. */
+  fire(payload: HookPayload, signal: AbortSignal): Promise<DispatchResult>;
+}

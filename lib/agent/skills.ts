@@ -1,0 +1,64 @@
+// Finds skills in the Agent Skills format. Only names and descriptions are read here; `read_skill` gives the rest.
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { messageOf, UserError } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
+import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
+import type { AgentFile } from "../config/agent_file.ts";
+import { parseYaml } from "../config/yaml_file.ts";
+import { plainLine } from "../text/plain.ts";
+import { readSmallText } from "../text/small_file.ts";
+import type { Skill } from "../tools/read_skill.ts";
+
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|$)/s;
+const VALID_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;
+const LONGEST_DESCRIPTION = 1024;
+
+/** A skill that cannot be read is reported and left out. */
+export async function loadSkills(file: AgentFile, cwd: string, warn: (message: string) => void): Promise<Skill[]> {
+  const folder = file.skillsDir ? resolve(file.dir ?? cwd, file.skillsDir) : join(cwd, "skills");
+  const skills = new Map<string, Skill>();
+  for (const dir of foldersIn(folder).filter((dir) => existsSync(join(dir, "SKILL.md")))) {
+    try {
+      const skill = await readSkill(dir, warn);
+      if (skills.has(skill.name)) throw new UserError(`${dir}: another skill is also named ${skill.name}`);
+      skills.set(skill.name, skill);
+    } catch (error) {
+      warn(`skill left out: ${messageOf(error)}`);
+    }
+  }
+  return [...skills.values()];
+}
+
+function foldersIn(folder: string): string[] {
+  if (!existsSync(folder) || !Deno.statSync(folder).isDirectory) return [];
+  return [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)).sort();
+}
+
+async function readSkill(dir: string, warn: (message: string) => void): Promise<Skill> {
+  const path = join(dir, "SKILL.md");
+  const text = (await readSmallText(path, MAX_INSTRUCTIONS_BYTES)).replace(/\r\n?/g, "\n");
+  const yaml = FRONT_MATTER.exec(text)?.[1];
+  if (yaml === undefined) throw new UserError(`${path}: must begin with front matter between two --- lines`);
+  const keys = parseLeniently(yaml, path);
+  const { name, description } = isObject(keys) ? keys : {} as Record<string, unknown>;
+  if (typeof description !== "string" || !description.trim()) throw new UserError(`${path}: needs a description`);
+  if (name !== basename(dir) || !VALID_NAME.test(name)) {
+    warn(`${path}: name should equal the folder's name, in lower-case letters, digits and hyphens`);
+  }
+  return {
+    name: plainLine(typeof name === "string" && name.trim() ? name : basename(dir), 64),
+    description: plainLine(description, LONGEST_DESCRIPTION),
+    dir,
+  };
+}
+
+/** `description: Use when: …` is not YAML, but it is common, and other agents take it. */
+function parseLeniently(yaml: string, path: string): unknown {
+  try {
+    return parseYaml(yaml, path, 1).value;
+  } catch {
+    const quoted = yaml.replace(/^(description: +)([^"'|>\s].*)$/m, (_, key, value) => key + JSON.stringify(value));
+    return parseYaml(quoted, path, 1).value;
+  }
+}

@@ -1,0 +1,63 @@
+// Runs the calls of one reply, each between its hooks, and adds their results to the conversation.
+import type { ToolResult } from "../tools/tool.ts";
+import type { ToolCall, ToolMessage } from "./chat/chat.ts";
+import { withContexts, withoutImitations } from "./hook_context.ts";
+import type { Session } from "./session.ts";
+
+/** These change nothing, so neighbours among them run side by side. Any other call waits its turn. */
+const READ_ONLY = new Set(["read_file", "list_files", "search_files", "fetch_content", "read_skill"]);
+const SIDE_BY_SIDE = 8;
+
+export async function runToolCalls(session: Session, calls: ToolCall[], signal: AbortSignal): Promise<void> {
+  for (const batch of batches(calls)) {
+    // All are waited for, so that none is still ending its processes when an interrupted turn returns.
+    const outcomes = await Promise.allSettled(batch.map((call) => runToolCall(session, call, signal)));
+    for (const outcome of outcomes) if (outcome.status === "fulfilled") session.conversation.add(outcome.value);
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+}
+
+function batches(calls: ToolCall[]): ToolCall[][] {
+  const all: ToolCall[][] = [];
+  for (const call of calls) {
+    const open = all.at(-1);
+    if (open && open.length < SIDE_BY_SIDE && READ_ONLY.has(open[0].name) && READ_ONLY.has(call.name)) open.push(call);
+    else all.push([call]);
+  }
+  return all;
+}
+
+async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<ToolMessage> {
+  const { conversation, emit, fire, registry } = session;
+  const { id, name, input } = call;
+  const tool = { name, input };
+  const ask = askOf(session, call);
+  const contexts: string[] = [];
+  const runHooks = async (payload: Parameters<Session["fire"]>[0]): Promise<string | undefined> => {
+    const result = await fire(payload, signal);
+    contexts.push(...result.contexts);
+    return result.block === undefined ? undefined : `a hook blocked this call: ${result.block}`;
+  };
+
+  emit({ type: "toolCall", id, name, input });
+  const refusal = call.problem ?? await runHooks({ event: "preToolCall", tool }) ??
+    (ask && await runHooks({ event: "preAsk", ask }));
+  const result: ToolResult = refusal
+    ? { output: `Error: ${refusal}`, isError: true }
+    : await registry.call(name, input, signal);
+  const { isError, exitCode } = result;
+  const output = withoutImitations(result.output);
+  emit({ type: "toolResult", id, name, ...result, output });
+
+  if (!refusal) {
+    if (ask && !isError) await runHooks({ event: "postAsk", ask, answer: output });
+    await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
+  }
+  return { role: "tool", callId: id, content: withContexts(output, contexts, conversation.id), isError };
+}
+
+function askOf({ registry }: Session, { name, input }: ToolCall): { agent: string; prompt: string } | undefined {
+  const { agent, prompt } = input;
+  if (name !== "ask_agent" || !registry.get(name)) return undefined;
+  return typeof agent === "string" && typeof prompt === "string" ? { agent, prompt } : undefined;
+}

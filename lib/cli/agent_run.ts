@@ -1,0 +1,96 @@
+// Runs the agent: one prompt, or a conversation on the terminal.
+import { Agent } from "../agent/agent.ts";
+import { Conversation } from "../agent/conversation.ts";
+import { ConversationStore } from "../agent/conversation_store.ts";
+import { inheritedDepth } from "../agent/depth.ts";
+import type { Emit } from "../agent/events.ts";
+import { type Redact, redactor } from "../agent/redact.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { MAX_PROMPT_BYTES } from "../base/limits.ts";
+import type { YamlFile } from "../config/yaml_file.ts";
+import type { Permissions } from "../tools/registry.ts";
+import { canAskUser, chooseAgentFile, chooseModel } from "./agent_choice.ts";
+import { type Args, usageError } from "./args.ts";
+import { Interrupts } from "./interrupts.ts";
+import { EXIT, readStdin, writeOut } from "./stdio.ts";
+import { approver } from "./terminal/approval.ts";
+import { safeText, View } from "./terminal/view.ts";
+
+export async function run(args: Args, yaml?: YamlFile): Promise<number> {
+  try {
+    return await runAgent(args, yaml);
+  } catch (error) {
+    if (args.has("json")) writeOut(JSON.stringify({ type: "error", message: messageOf(error) }) + "\n");
+    throw error;
+  }
+}
+
+async function runAgent(args: Args, yaml?: YamlFile): Promise<number> {
+  const depth = inheritedDepth();
+  if (args.has("continue") && args.has("resume")) throw usageError("agent", "give -continue or -resume, not both.");
+  if (args.rest) throw usageError("agent", "give the prompt with -p.");
+  const file = await chooseAgentFile(args, yaml);
+  const settings = await chooseModel(args, file);
+  const prompt = await readPrompt(args);
+
+  const cwd = Deno.cwd();
+  const redact = redactor(file, settings.apiKey);
+  const view = new View({ interactive: prompt === undefined, displayHooks: file.displayHooks ?? false });
+  const emit: Emit = args.has("json") ? jsonLines(redact) : (event) => view.show(event);
+  const store = new ConversationStore(cwd, redact, (message) => emit({ type: "notice", message }));
+  const permissions: Permissions = { allow: [file.allow ?? []], ask: askUser(args, view) };
+  const open = (conversation: Conversation, signal: AbortSignal): Promise<Agent> =>
+    Agent.open({ file, settings, cwd, depth, permissions, conversation, emit }, signal);
+
+  const conversation = await chooseConversation(args, store, depth);
+  const interrupts = new Interrupts();
+  if (prompt === undefined) {
+    const { chat } = await import("./terminal/chat.ts");
+    return chat({ conversation, start: () => store.start(), open, view, interrupts, redact });
+  }
+  try {
+    const signal = interrupts.begin();
+    const agent = await open(conversation, signal);
+    try {
+      const answer = await agent.answer(prompt, signal);
+      if (!args.has("json")) writeOut(`${Deno.stdout.isTerminal() ? safeText(answer) : answer}\n`);
+    } finally {
+      await agent.close(interrupts.beginFarewell());
+    }
+  } catch (error) {
+    if (interrupts.exitCode === undefined) throw error;
+    emit({ type: "error", message: "interrupted" });
+  } finally {
+    view.endTurn();
+  }
+  return interrupts.exitCode ?? EXIT.ok;
+}
+
+/** Undefined for a conversation on the terminal. */
+async function readPrompt(args: Args): Promise<string | undefined> {
+  const given = args.value("prompt");
+  if (given === undefined && Deno.stdin.isTerminal()) {
+    if (args.has("json")) throw usageError("agent", "-json needs a prompt: add -p.");
+    if (!canAskUser()) throw usageError("agent", "a conversation needs standard error on the terminal; or use -p.");
+    return undefined;
+  }
+  const prompt = given === undefined || given === "-" ? await readStdin(MAX_PROMPT_BYTES) : given;
+  if (prompt.trim() === "") throw new UserError('the prompt is empty; give one with -p "…" or on standard input');
+  return prompt;
+}
+
+function askUser(args: Args, view: View): Permissions["ask"] {
+  if (args.has("yes")) return () => Promise.resolve(true);
+  return canAskUser() ? approver(view) : undefined;
+}
+
+function chooseConversation(args: Args, store: ConversationStore, depth: number): Conversation | Promise<Conversation> {
+  if (args.has("continue")) return store.resumeLatest();
+  if (args.has("resume")) return store.resume(args.value("resume")!);
+  // An mm that a hook started must not become what -continue goes on with.
+  return depth === 0 ? store.start() : new Conversation();
+}
+
+function jsonLines(redact: Redact): Emit {
+  return (event) => writeOut(JSON.stringify(event, redact) + "\n");
+}

@@ -1,0 +1,28 @@
+import { plainText } from "../../text/plain.ts";
+import type { Permissions } from "../../tools/registry.ts";
+import type { ApprovalRequest } from "../../tools/tool.ts";
+import { painter } from "../stdio.ts";
+import { paintDiff, type View } from "./view.ts";
+
+/** Asks on the terminal, one question at a time, and shows all that would be done. Anything but a yes is a no. */
+export function approver(view: View): NonNullable<Permissions["ask"]> {
+  const always = new Set<string>();
+  let queue: Promise<unknown> = Promise.resolve();
+
+  const ask = async ({ tool, action, diff }: ApprovalRequest, signal: AbortSignal): Promise<boolean> => {
+    signal.throwIfAborted();
+    if (always.has(tool)) return true;
+    const { keyboard } = await import("./keyboard.ts");
+    if (diff) view.line(paintDiff(view.approvedDiff = diff));
+    // Each line is marked, so that a command cannot draw a question of its own.
+    view.line(painter("stderr")("bold", plainText(action).replace(/^/gm, "  │ ")));
+    const reply = await keyboard.decide(`  Allow? [y]es, [N]o, [a]ll ${tool} calls until mm ends: `, signal);
+    if (/^a(ll)?$/.test(reply)) always.add(tool);
+    return always.has(tool) || /^y(es)?$/.test(reply);
+  };
+  return (request, signal) => {
+    const answer = queue.then(() => ask(request, signal));
+    queue = answer.catch(() => {});
+    return answer;
+  };
+}
