@@ -1,8 +1,8 @@
 // Picks a subcommand and imports only that: a hook starts this program at every tool call.
 import { start } from "./lib/cli/start.ts";
 
-Deno.exit(
-  await start(Deno.args, {
+export function main(): Promise<number> {
+  return start(Deno.args, {
     agent: () => import("./lib/cli/agent.ts"),
     check: () => import("./lib/cli/check.ts"),
     completions: () => import("./lib/cli/completions.ts"),
@@ -12,5 +12,7 @@ Deno.exit(
     hooks: () => import("./lib/cli/hooks.ts"),
     init: () => import("./lib/cli/init.ts"),
     serve: () => import("./lib/cli/serve.ts"),
-  }),
-);
+  });
+}
+
+if (import.meta.main) Deno.exit(await main());

@@ -1,0 +1,21 @@
+// The standard route: the current Deno compiles the source as it is.
+import { join } from "node:path";
+import type { Route } from "./route.ts";
+import { COMPILE_FLAGS, inTemporaryFolder, output } from "./tools.ts";
+
+const COMPILE = [Deno.execPath(), "compile", ...COMPILE_FLAGS];
+
+export const standardRoute: Route = {
+  name: "standard",
+
+  async compile(path: string, target?: string): Promise<void> {
+    const included = ["--include=lib/model/assets", "--include=lib/checks/worker.ts", "--exclude-unused-npm"];
+    await output([...COMPILE, ...included, ...target ? [`--target=${target}`] : [], `--output=${path}`, "main.ts"]);
+  },
+
+  compileEmpty: (path) =>
+    inTemporaryFolder(async (folder) => {
+      await Deno.writeTextFile(join(folder, "empty.js"), "");
+      await output([...COMPILE, "--no-config", `--output=${path}`, "empty.js"], { cwd: folder });
+    }),
+};

@@ -1,0 +1,36 @@
+// What the build, the release and the benchmark all need.
+import { fileURLToPath } from "node:url";
+import { UserError } from "../../lib/base/errors.ts";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+
+/** `--no-liftoff`: a check runs the kernel once, so code from the quick first-tier compiler would be all it ever got. */
+export const COMPILE_FLAGS = ["--allow-all", "--no-check", "--v8-flags=--no-liftoff"];
+
+/** Runs a program to its end and gives its standard output. If it fails, the error holds what it said. */
+export async function output(command: string[], options: Deno.CommandOptions = {}): Promise<string> {
+  const [program, ...args] = command;
+  const { success, stdout, stderr } = await new Deno.Command(program, { args, cwd: ROOT, ...options }).output();
+  if (!success) throw new UserError(`${command.join(" ")} failed:\n${new TextDecoder().decode(stderr)}`);
+  return new TextDecoder().decode(stdout);
+}
+
+export async function inTemporaryFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await Deno.realPath(await Deno.makeTempDir({ prefix: "mm-build-" }));
+  try {
+    return await work(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+/** Runs a script's work, and shows a fault that its user can mend without a stack trace. */
+export async function runScript(work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    console.error(error.message);
+    Deno.exit(1);
+  }
+}
