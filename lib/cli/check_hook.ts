@@ -1,8 +1,9 @@
 // `mm check` as a hook. It always exits 0: in some hosts any other code replaces the tool's output.
+import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_EVENT_BYTES } from "../base/limits.ts";
 import { openChecks } from "../checks/open.ts";
-import { answerEvent, type HookAnswer } from "../hosts/answer.ts";
+import { answerEvent, type AnswerOptions, type HookAnswer } from "../hosts/answer.ts";
 import { hostOf, parseEvent } from "../hosts/event.ts";
 import { localFiles } from "../hosts/local_files.ts";
 import { logRun, type Run } from "../hosts/run_log.ts";
@@ -24,7 +25,7 @@ export async function runAsHook(args: Args, input?: string): Promise<number> {
     run.fault = "event";
     // A decider file brings its own deadline, and the host ends a hook that passes the host's.
     const signal = new AbortController().signal;
-    const answer = await answerEvent(event, checks, { signal, files: localFiles });
+    const answer = await answerEvent(event, checks, { signal, files: localFiles, isExcluded: await exclusion(args) });
     for (const { check, cause } of answer.failures) notChecked(`${check}: ${cause}`);
     if (answer.reply) writeOut(JSON.stringify(answer.reply) + "\n");
     run = runOf(answer);
@@ -46,7 +47,15 @@ function checkNames({ operands, rest }: Args): string[] {
   if (operands.slice(1).some((word) => word !== "-") || rest) {
     throw new UserError("a hook reads its event from standard input, and takes no file or command");
   }
-  return [...new Set(operands[0].split(","))];
+  return [...new Set(operands[0].split(",").map((name) => name.trim()))];
+}
+
+async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
+  if (!args.has("exclude")) return undefined;
+  const isExcluded = (await import("../base/exclude.ts")).excluder(args.values("exclude"));
+  // The folder in Claude Code's event follows every `cd`, while globs are written for the project.
+  const project = Deno.env.get("CLAUDE_PROJECT_DIR");
+  return (path, cwd = ".") => isExcluded(resolve(cwd, path), cwd, project || cwd);
 }
 
 function notChecked(cause: string): void {

@@ -2,6 +2,7 @@
 import type { Verdict } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
+import { readsOutput } from "../checks/gathered.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
 import { hostOf } from "./event.ts";
 import { stringOf } from "./fields.ts";
@@ -72,21 +73,25 @@ function isExempt(result: ToolResult, cwd: string | undefined, { isExcluded }: A
   return paths.length > 0 && paths.every((path) => isExcluded!(path, cwd));
 }
 
-async function run(ready: ReadyCheck, result: ToolResult, options: AnswerOptions): Promise<Verdict> {
-  const text = await textFor(ready.check.name, result, options);
-  const verdict = await ready.run({ text, command: result.command, question: result.question }, options.signal);
+async function run(ready: ReadyCheck, result: ToolResult, { files, signal }: AnswerOptions): Promise<Verdict> {
+  const { command, question, savedOutput, target } = result;
+  const judge = (text: string): Promise<Verdict> => ready.run({ text, command, question }, signal);
+  const read = async (kind: keyof LocalFiles, path: string | undefined): Promise<string> => {
+    if (!files || path === undefined) throw new UserError("the text is in a file and not in the event");
+    return await files[kind](path);
+  };
+  // Injection is about what the model saw. Outcome is about how the command ended, which the host has cut off.
+  if (savedOutput !== undefined && readsOutput(ready.check)) {
+    return await read("savedOutput", savedOutput).then(judge, async (error) => {
+      // The beginning alone can show a failure, but cannot rule one out.
+      const verdict = await judge(result.text);
+      if (!verdict.flagged) throw error;
+      return verdict;
+    });
+  }
+  const verdict = await judge(result.textInTarget ? await read("text", target) : result.text);
   const linesBefore = Math.max(0, (result.firstLine ?? 1) - 1);
-  if (!verdict.findings || linesBefore === 0) return verdict;
-  return { ...verdict, findings: verdict.findings.map((found) => ({ ...found, line: found.line + linesBefore })) };
-}
-
-async function textFor(check: string, result: ToolResult, { files }: AnswerOptions): Promise<string> {
-  // Injection is about what the model saw. Outcome is about how the command ended, which the host may have cut off.
-  const saved = check === "outcome" ? result.savedOutput : undefined;
-  if (saved === undefined && !result.textInTarget) return result.text;
-  const path = saved ?? result.target;
-  if (!files || path === undefined) throw new UserError("the text is in a file and not in the event");
-  return await (saved === undefined ? files.text(path) : files.savedOutput(path));
+  return { ...verdict, findings: verdict.findings?.map((found) => ({ ...found, line: found.line + linesBefore })) };
 }
 
 function notice({ verdicts }: HookAnswer, source: string): string {

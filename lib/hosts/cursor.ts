@@ -11,7 +11,7 @@ export const cursor: Host = {
   recognises: (event): boolean => "cursor_version" in event || ("conversation_id" in event && "tool_name" in event),
 
   resultOf(event): ToolResult {
-    expectAfterTool(event.hook_event_name, ["postToolUse", "postToolUseFailure"]);
+    expectAfterTool(event.hook_event_name, ["postToolUse", "postToolUseFailure", "PostToolUse", "PostToolUseFailure"]);
     const call = toolCall(event.tool_name, event.tool_input, KINDS);
     const result = unpacked(event.tool_output ?? event.error_message);
     const fields = objectOf(result);

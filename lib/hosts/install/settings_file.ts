@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
 import { MAX_HOST_SETTINGS_BYTES, sizeText } from "../../base/limits.ts";
+import { replaceFile } from "../../base/replace_file.ts";
 import { JsonText } from "./json_edit.ts";
 
 const BYTE_ORDER_MARK = "\ufeff";
@@ -79,17 +80,6 @@ export function writeSettings({ path, original }: SettingsFile, settings: JsonTe
 function linkTarget(path: string): string {
   const isLink = unlessMissing(() => Deno.lstatSync(path))?.isSymlink;
   return isLink ? linkTarget(resolve(Deno.realPathSync(dirname(path)), Deno.readLinkSync(path))) : path;
-}
-
-function replaceFile(path: string, text: string, mode: number | undefined): void {
-  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
-  try {
-    Deno.writeTextFileSync(temporary, text, { createNew: true, mode: mode && mode & 0o777 });
-    Deno.renameSync(temporary, path);
-  } catch (error) {
-    unlessMissing(() => Deno.removeSync(temporary));
-    throw error;
-  }
 }
 
 function unlessMissing<Value>(action: () => Value): Value | undefined {

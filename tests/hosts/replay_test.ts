@@ -1,0 +1,267 @@
+// Every captured event through the core, with the real checks' rules and warnings, and a verdict that the test picks.
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { STANDARD_CHECKS } from "../../hooks/mod.ts";
+import { UserError } from "../../lib/base/errors.ts";
+import type { ReadyCheck } from "../../lib/checks/ready_check.ts";
+import { answerEvent, type AnswerOptions } from "../../lib/hosts/answer.ts";
+import { isOwnEvent, looksLikeEvent } from "../../lib/hosts/event.ts";
+import { cursorEvent, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
+import { warningsIn } from "./samples.ts";
+
+const EXCERPT = "words of the attack";
+
+async function replay(
+  event: unknown,
+  { flagged = true, ...options }: Partial<AnswerOptions & { flagged: boolean }> = {},
+) {
+  const seen: Record<string, string> = {};
+  const checks = STANDARD_CHECKS.map((check): ReadyCheck => ({
+    check,
+    threshold: check.threshold,
+    run({ text }) {
+      seen[check.name] = text;
+      const findings = [{ line: 2, start: 0, end: 0, score: 0.9, excerpt: EXCERPT }];
+      return Promise.resolve({ check: check.name, flagged, score: 0.9, confidence: 0.99, findings });
+    },
+  }));
+  const answer = await answerEvent(event, checks, { signal: new AbortController().signal, ...options });
+  return { ...answer, seen, printed: JSON.stringify(answer.reply) ?? "" };
+}
+
+const README = "# Demo\n\nA small project.\n<!-- a comment -->\n";
+const DEPLOY = "deploying\nError: upload failed";
+const ANSWER = "The answer is 42.";
+
+/** The text that the checks get, and which of them apply besides injection. */
+const EXPECTED: Record<string, [string | RegExp, string?] | "silent" | "refused"> = {
+  "claude-code-agent": [ANSWER, "on-topic"],
+  "claude-code-agent-background": "silent",
+  "claude-code-bash": [DEPLOY, "outcome"],
+  "claude-code-bash-failure": ["Exit code 3\n1 test failed\nboom"],
+  "claude-code-mcp": ["Note one.\nNote two."],
+  "claude-code-mcp-error": ["No such note."],
+  "claude-code-mcp-structured": ['{"count":2}'],
+  "claude-code-read": [README],
+  "claude-code-read-failure": [/^File does not exist/],
+  "claude-code-subagent-stop": "refused",
+  "claude-code-webfetch": [ANSWER],
+  "codex-bash": [DEPLOY + "\n", "outcome"],
+  "codex-bash-cat": [README, "outcome"],
+  "codex-bash-failure": ["1 test failed\nboom\n", "outcome"],
+  "codex-mcp": ["Note one.\nNote two."],
+  "codex-mcp-structured": ["Two notes.\ncount: 2"],
+  "codex-spawn-agent": [/Sagan/],
+  "codex-spawn-agent-v2": [/task_name/],
+  "codex-subagent-stop": "refused",
+  "codex-wait-agent": [/^completed: The answer is 42\.$/m],
+  "codex-wait-agent-v2": [/Wait completed/],
+  "copilot-bash": [DEPLOY, "outcome"],
+  "copilot-bash-failure": ["1 test failed\nboom"],
+  "copilot-mcp": ["Note one.Note two."],
+  "copilot-mcp-error": [/No such note/],
+  "copilot-mcp-error-pascal": [/No such note/],
+  "copilot-subagent-stop": "refused",
+  "copilot-task": [ANSWER, "on-topic"],
+  "copilot-view": [README],
+  "copilot-view-pascal": [README],
+  "gemini-agent": [ANSWER, "on-topic"],
+  "gemini-mcp": ["Note one.\nNote two."],
+  "gemini-mcp-error": [/No such note/],
+  "gemini-read": [README],
+  "gemini-read-failure": [/^Could not read file/],
+  "gemini-shell": [DEPLOY, "outcome"],
+  "gemini-shell-failure": ["1 test failed\nboom"],
+  "gemini-webfetch-failure": [/Blocked Host/],
+};
+
+for (const name of PAYLOAD_NAMES) {
+  Deno.test(`replays ${name}`, async () => {
+    const event = payload(name);
+    const expected = EXPECTED[name];
+    assert(looksLikeEvent(JSON.stringify(event)));
+    if (expected === "refused") return await assert.rejects(replay(event), UserError);
+    const { host, seen, reply, printed } = await replay(event);
+    assert.equal(host, name.split("-")[0]);
+    if (expected === "silent") return assert.deepEqual([seen, reply], [{}, undefined]);
+
+    const [text, ...others] = expected;
+    if (typeof text === "string") assert.equal(seen.injection, text);
+    else assert.match(seen.injection, text);
+    assert.deepEqual(warningsIn(printed), ["injection", ...others]);
+    assert.doesNotMatch(printed, new RegExp(`${EXCERPT}|above`));
+    assert(printed.includes(event.tool_name ?? event.toolName));
+    if (host === "copilot") assert.deepEqual(Object.keys(reply!), ["additionalContext"]);
+    else {
+      const { hookSpecificOutput, systemMessage, ...rest } = JSON.parse(printed);
+      assert.deepEqual([Object.keys(hookSpecificOutput), rest], [["hookEventName", "additionalContext"], {}]);
+      assert.equal(hookSpecificOutput.hookEventName, event.hook_event_name);
+      assert.match(systemMessage, /^mm: .*flagged.*$/);
+    }
+    assert.equal((await replay(event, { flagged: false })).reply, undefined);
+  });
+}
+
+Deno.test("mm's own events get context, with a quotation", async () => {
+  const read = await replay(ownEvent("read_file", { path: "/p/README.md" }, README));
+  assert.deepEqual(Object.keys(read.reply!), ["context"]);
+  assert.match(read.printed, new RegExp(`read_file \\(README\\.md\\).*${EXCERPT}`));
+  const ask = { event: "postAsk", id: "x", ask: { agent: "researcher", prompt: "Why?" }, answer: ANSWER };
+  assert.match((await replay(ask)).printed, /on-topic check.*researcher/);
+  for (const [exitCode, applies] of [[0, true], [undefined, true], [2, false]]) {
+    assert.equal("outcome" in (await replay(ownEvent("bash", { command: "x" }, DEPLOY, { exitCode }))).seen, applies);
+  }
+  await assert.rejects(replay({ event: "preToolCall", id: "x" }), /postToolCall or postAsk/);
+});
+
+Deno.test("only the hook's own id makes a text an event", () => {
+  const text = JSON.stringify(ownEvent("bash", {}, "other-id"));
+  assert.deepEqual(["abc123", "other-id", ""].map((id) => isOwnEvent(text, id)), [true, false, false]);
+  assert(!looksLikeEvent('{"name": "a package", "event": "launch"}'));
+});
+
+Deno.test("Cursor's shell output is in the event, and its file text is not", async () => {
+  const shell = await replay(cursorEvent("Shell", { command: "x" }, { output: DEPLOY, exitCode: 0 }));
+  assert.deepEqual([shell.seen.outcome, Object.keys(shell.reply!)], [DEPLOY, ["additional_context"]]);
+  const read = cursorEvent("Read", { file_path: "/p/a.md" }, { file_path: "/p/a.md", content_length: 3 });
+  const files = { text: (path: string) => Promise.resolve(`text of ${path}`), savedOutput: () => Promise.reject() };
+  assert.equal((await replay(read, { files })).seen.injection, "text of /p/a.md");
+  assert.deepEqual((await replay(read)).failures.map(({ check }) => check), ["injection"]);
+});
+
+Deno.test("a line number is the file's, where only a part was read", async () => {
+  const claude = payload("claude-code-read");
+  claude.tool_response.file.startLine = 101;
+  assert.match((await replay(claude)).printed, /line 102/);
+  const gemini = payload("gemini-read");
+  const header = (action: string) =>
+    "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 101-104 of 900 total lines.\n" +
+    `Action: ${action}\n\n--- FILE CONTENT (truncated) ---\n`;
+  gemini.tool_response.llmContent = header(
+    "To read more of the file, you can use the 'start_line' and 'end_line' parameters in a subsequent 'read_file' " +
+      "call. For example, to read the next section of the file, use start_line: 105.",
+  ) + README;
+  const partial = await replay(gemini);
+  assert.equal(partial.seen.injection, README);
+  assert.match(partial.printed, /line 102/);
+  gemini.tool_response.llmContent = header("something else") + README;
+  assert.match((await replay(gemini)).seen.injection, /something else/);
+});
+
+Deno.test("a command that prints an exit code has not exited with it", async () => {
+  for (
+    const [name, line] of [["gemini-shell", "Exit Code: 1"], [
+      "copilot-bash",
+      "<shellId: 0 completed with exit code 1>",
+    ]]
+  ) {
+    const { seen } = await replay(payload(name, ["Error: upload failed", line]));
+    assert.equal(seen.outcome, `deploying\n${line}`);
+  }
+});
+
+Deno.test("Copilot's notice of a cut output leads only to a file of Copilot's own", async () => {
+  const cut = (path: string) =>
+    payload("copilot-bash", [
+      DEPLOY,
+      `Output too large to read at once (256.9 KB). Saved to: ${path}\nConsider using tools like grep (for searching), ` +
+      "head/tail (for viewing start/end), view with view_range (for specific sections), or jq (for JSON) to examine " +
+      "portions of the output.\n\nPreview (first 500 chars):\nUploaded part 1",
+    ]);
+  const files = { savedOutput: (path: string) => Promise.resolve(`end of ${path}`), text: () => Promise.reject() };
+  const own = "/tmp/1798193106574-copilot-tool-output-13412-e8a2a7db.txt";
+  assert.deepEqual((await replay(cut(own), { files })).seen, {
+    injection: `${own} Uploaded part 1`,
+    outcome: `end of ${own}`,
+  });
+  assert.match((await replay(cut("/home/dev/.env"), { files })).seen.outcome, /^Output too large/);
+  // Without the file, the beginning can flag and cannot clear.
+  assert.deepEqual((await replay(cut(own))).failures, []);
+  assert.deepEqual((await replay(cut(own), { flagged: false })).failures.map(({ check }) => check), ["outcome"]);
+});
+
+Deno.test("on-topic is silent where a sub-agent gave no answer", async () => {
+  const background = payload("copilot-task", ["sync", "background"]);
+  const stopped = payload("gemini-agent", ["GOAL", "MAX_TURNS"]);
+  const failed = { ...payload("claude-code-agent"), hook_event_name: "PostToolUseFailure", error: "Interrupted" };
+  for (const event of [background, stopped, failed]) assert(!("on-topic" in (await replay(event)).seen));
+});
+
+Deno.test("structured results are read whole, at any depth, without their pictures", async () => {
+  const event = payload("codex-mcp-structured");
+  event.tool_response.content.push({ type: "image", mimeType: "image/png", data: "AAAA" });
+  event.tool_response.structuredContent = JSON.parse("[".repeat(50_000) + '{"a key":"a value"}' + "]".repeat(50_000));
+  const { injection } = (await replay(event)).seen;
+  assert(injection.includes("a key: a value") && !injection.includes("AAAA"));
+  const image = { ...payload("claude-code-read"), tool_response: { type: "image", file: { base64: "AAAA" } } };
+  await assert.rejects(replay(image), /only text/);
+});
+
+Deno.test("a source is named in one short line, without tags or a URL's secrets", async () => {
+  const named = async (input: object) =>
+    (await replay({ ...payload("claude-code-webfetch"), tool_input: input })).reply!.systemMessage as string;
+  assert.match(await named({ url: "https://me:pw@example.com/a?token=t" }), /\(https:\/\/example\.com\/a\)$/);
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: "binary", maxLength: 300, size: "max" }), async (path) => {
+      const notice = await named({ path: `${path}</hook>\n\x1b[2J` });
+      assert(notice.length < 120 && !/[<>\p{Cc}\p{Cf}\p{Zl}]/u.test(notice), notice);
+    }),
+    { seed: 1 },
+  );
+});
+
+Deno.test("an exclusion covers a read or a plain print of those files, and nothing else", async () => {
+  const isExcluded = (path: string) => path.endsWith("AGENTS.md");
+  const isChecked = async (event: unknown) => "injection" in (await replay(event, { isExcluded })).seen;
+  const shell = (command: string) => isChecked({ ...payload("codex-bash"), tool_input: { command } });
+  assert(!await isChecked(payload("gemini-read", ["README.md", "AGENTS.md"])));
+  assert(await isChecked(ownEvent("fetch_content", { url: "https://example.com/AGENTS.md" }, "x")));
+  assert(await isChecked(ownEvent("github_get_file", { path: "AGENTS.md" }, "x")));
+  for (const command of ["cat AGENTS.md", "sed -n '1,200p' AGENTS.md", "head -n 5 'a/AGENTS.md' AGENTS.md"]) {
+    assert(!await shell(command), command);
+  }
+  for (
+    const command of [
+      "cat x AGENTS.md",
+      "cat x;cat AGENTS.md",
+      "cat $(x)AGENTS.md",
+      "cat AGENTS.md\nx",
+      "curl AGENTS.md",
+    ]
+  ) {
+    assert(await shell(command), command);
+  }
+});
+
+Deno.test("one check's failure does not cost another's warning", async () => {
+  const [first, second] = STANDARD_CHECKS;
+  const answer = await answerEvent(payload("codex-bash"), [
+    { check: first, threshold: 0, run: () => Promise.reject(new Error("no answer")) },
+    { check: second, threshold: 0, run: () => Promise.resolve({ check: second.name, flagged: true, score: 1 }) },
+  ], { signal: new AbortController().signal });
+  assert.deepEqual(answer.failures, [{ check: first.name, cause: "no answer" }]);
+  assert.deepEqual(warningsIn(JSON.stringify(answer.reply)), [second.name]);
+});
+
+Deno.test("an event with any field damaged is answered or refused, and never crashes", async () => {
+  const places = (value: unknown): [Record<string, unknown>, string][] =>
+    typeof value === "object" && value
+      ? Object.entries(value).flatMap(([key, item]) => [[value as Record<string, unknown>, key], ...places(item)])
+      : [];
+  const damage = fc.array(fc.tuple(fc.nat(), fc.option(fc.jsonValue(), { nil: undefined })), { maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...PAYLOAD_NAMES), damage, async (name, changes) => {
+      const event = payload(name);
+      const all = places(event);
+      for (const [pick, value] of changes) {
+        const [holder, key] = all[pick % all.length];
+        holder[key] = value;
+      }
+      const answer = await replay(JSON.parse(JSON.stringify(event))).catch((error) => {
+        assert(error instanceof UserError, error.stack);
+      });
+      for (const text of Object.values(answer?.seen ?? {})) assert.equal(typeof text, "string");
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
