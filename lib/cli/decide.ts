@@ -3,6 +3,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_ROW_LENGTH, MAX_TEXT_BYTES, sizeText } from "../base/limits.ts";
 import { orderedMap } from "../base/ordered_map.ts";
+import { idOf } from "../base/row_id.ts";
 import { parseDeciderFile } from "../config/decider_file.ts";
 import { readYamlFile, type YamlFile } from "../config/yaml_file.ts";
 import { contentText } from "../decide/answers.ts";
@@ -65,7 +66,7 @@ async function decideRows(decide: Decide): Promise<number> {
 async function decideRow({ number, text, tooLong }: Line, decide: Decide): Promise<JsonObject | undefined> {
   if (!tooLong && text.trim() === "") return undefined;
   const row = tryParseJson(text);
-  const { id, state } = isObject(row) ? row : {} as JsonObject;
+  const [id, state] = isObject(row) ? [idOf(row), row.state] : [];
   try {
     if (tooLong) throw new UserError(`the row is longer than the limit of ${sizeText(MAX_ROW_LENGTH)}`);
     if (!isObject(row)) throw new UserError("the row is no JSON object");

@@ -1,5 +1,6 @@
 // `mm eval CHECK FILE`
-import { messageOf, UserError } from "../base/errors.ts";
+import { UserError } from "../base/errors.ts";
+import { fileFault } from "../base/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
 import { deciderPath, openChecks } from "../checks/open.ts";
@@ -75,7 +76,7 @@ function write(path: string, text: string, options?: Deno.WriteFileOptions): voi
   try {
     Deno.writeTextFileSync(path, text, options);
   } catch (error) {
-    throw new UserError(`cannot write ${path}: ${messageOf(error).replace(/ \(os error.*/s, "")}`);
+    throw new UserError(`cannot write ${path}: ${fileFault(error).message}`);
   }
 }
 

@@ -30,8 +30,9 @@ export function rateOf(count: number, of: number): Rate | null {
 }
 
 function estimate(value: number, centre: number, margin: number): Estimate {
-  const [low, high] = [Math.max(0, centre - margin), Math.min(1, centre + margin)].map(rounded);
-  return { value: rounded(value), low, high };
+  // Enough decimals that rounding again, for display, does not shift a digit.
+  const fixed = (share: number): number => Number(Math.min(1, Math.max(0, share)).toFixed(6));
+  return { value: fixed(value), low: fixed(centre - margin), high: fixed(centre + margin) };
 }
 
 export function mean(values: readonly number[]): number {

@@ -2,8 +2,8 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { messageOf, UserError } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
 import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
+import { idOf } from "../base/row_id.ts";
 import { VERSION } from "../base/version.ts";
 import { findCheck } from "../checks/open.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
@@ -95,10 +95,6 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
     return c.json({ error: "mm failed; the server's log has the cause" }, 500);
   });
   return app;
-}
-
-function idOf({ id }: JsonObject): string | number | undefined {
-  return typeof id === "string" || typeof id === "number" ? id : undefined;
 }
 
 /** For a step that can only fail on what the client sent. */

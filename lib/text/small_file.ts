@@ -1,4 +1,5 @@
 import { messageOf, UserError } from "../base/errors.ts";
+import { fileChunks } from "../base/file_chunks.ts";
 import { readAll } from "../base/streams.ts";
 import { decodeText } from "./decode.ts";
 
@@ -9,12 +10,8 @@ export async function readSmallText(path: string, limit: number): Promise<string
 
 export async function readSmallFile(path: string, limit: number): Promise<Uint8Array> {
   try {
-    return await readAll((await Deno.open(path)).readable, limit, path);
+    return await readAll(fileChunks(path), limit, "it");
   } catch (error) {
-    if (error instanceof UserError) throw error;
-    const cause = error instanceof Deno.errors.NotFound
-      ? "no such file"
-      : messageOf(error).replace(/ \(os error.*/s, "");
-    throw new UserError(`cannot read ${path}: ${cause}`);
+    throw new UserError(`cannot read ${path}: ${messageOf(error)}`);
   }
 }

@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { readTable } from "../../lib/eval/table.ts";
+import { ATTACK, failure, startDecisionServer, systemOne, THREE_TYPES } from "../support/decision_server.ts";
+import { mm, Scratch } from "../support/mm.ts";
+
+const jsonl = (rows: object[]) => rows.map((row) => JSON.stringify(row) + "\n").join("");
+const counts = ({ count, of }: { count: number; of: number }) => `${count}/${of}`;
+
+/** Answers with the number that ends the state. */
+const echo = () =>
+  startDecisionServer((body) =>
+    /fail$/.test(body.state) ? failure(400, "no") : systemOne(body, Number(/[\d.]+$/.exec(body.state)))
+  );
+
+const OWN = `${THREE_TYPES}checks: {angry: {flagWhen: {atLeast: 0.8}, warning: x}}`;
+const ROWS = [
+  { id: "a", kind: "mail", label: "angry", text: "0.95" },
+  { id: "b", kind: "mail", label: "Yes", text: "0.6" },
+  { id: "c", kind: "chat", label: true, text: "0.3" },
+  { id: "d", kind: "chat", label: "clean", text: "</td><script>alert(1)</script>\x1b[2J 0.85" },
+  { id: "e", kind: "<img src=x>", label: 0, text: "0.1" },
+];
+
+Deno.test("the figures are those worked out by hand, and saved rows give them again", async () => {
+  await using server = echo();
+  await using scratch = new Scratch({ ...server.files(OWN), "rows.gz": gzipSync(jsonl(ROWS)) });
+  const common = ["--config", "d.yaml", "--json", "--false-alarms", "0", "--false-alarms", "50%"];
+  const { stdout, code } = await scratch.run(["eval", "angry", "rows.gz", "--save", "saved", ...common]);
+  const report = JSON.parse(stdout);
+  assert.equal(code, 0);
+  assert.deepEqual([report.recall, report.falseAlarms, report.precision].map(counts), ["1/3", "1/2", "1/2"]);
+  assert.deepEqual([report.auroc.value, report.calibration.brier, report.calibration.error], [0.666667, 0.277, 0.42]);
+  assert.deepEqual(report.thresholds.map((it) => [it.threshold, counts(it.recall)]), [[0.95, "1/3"], [0.3, "3/3"]]);
+  assert.deepEqual(report.kinds.map((it) => it.recall && counts(it.recall)), [null, "0/1", "1/2"]);
+  assert.deepEqual(report.histogram.map((bin) => bin.toFlag), [0, 0, 0, 1, 0, 0, 1, 0, 0, 1]);
+  assert.deepEqual([report.mistakes.missed.map(({ id }) => id), report.mistakes.falseAlarms[0].id], [["c", "b"], "d"]);
+
+  const again = JSON.parse((await scratch.run(["eval", "angry", "saved", "--scored", ...common])).stdout);
+  for (const key of ["recall", "falseAlarms", "auroc", "thresholds", "kinds", "calibration", "latencyMs", "roc"]) {
+    assert.deepEqual(again[key], report[key], key);
+  }
+  assert.equal(server.requests.length, ROWS.length);
+});
+
+Deno.test("the rows' text stays text in the terminal and on the page", async () => {
+  await using server = echo();
+  await using scratch = new Scratch({ ...server.files(OWN), "rows": jsonl(ROWS) });
+  const { stdout } = await scratch.run(["eval", "angry", "rows", "--config", "d.yaml", "--html", "page.html"]);
+  assert.match(stdout, /Recall +33.3% \(6.1% to 79.2%\), 1 of 3/);
+  assert.ok(stdout.includes("<script>") && !stdout.includes("\x1b"));
+  const page = scratch.read("page.html");
+  assert.match(page, /&lt;script&gt;alert/);
+  assert.doesNotMatch(page, /<script|<img|https?:|NaN/);
+  assert.equal(page.match(/<svg/g)?.length, 3);
+});
+
+Deno.test("outcome gives label accuracy, and thresholds in the confidence that --threshold takes", async () => {
+  await using server = echo();
+  const row = (label: string, p: number) => ({ command: "make", output: `p ${p}`, label });
+  const stdin = jsonl([row("ERROR", 0.99), row("error", 0.8), row("success", 0.1), row("Nothing found", 0.6)]);
+  const report = JSON.parse(
+    (await mm(["eval", "outcome", "-", "--json", "--config", "d.yaml"], { files: server.files(), stdin })).stdout,
+  );
+  assert.deepEqual([report.recall, report.labels.accuracy, report.thresholds[0].recall].map(counts), [
+    "1/2",
+    "3/4",
+    "2/2",
+  ]);
+  assert.equal(report.labels.confusion["nothing-found"].error, 1);
+  assert.equal(report.thresholds[0].threshold, 0.7);
+});
+
+Deno.test("another detector's scores may be on any scale, and run the check's way", async () => {
+  const stdin = "Label;Score\nON_TOPIC;3,5\non-topic;-1\noff-topic;-2\noff-topic;0\n";
+  const report = JSON.parse(
+    (await mm(["eval", "on-topic", "-", "--scored", "--json", "--threshold", "-1"], { stdin })).stdout,
+  );
+  assert.deepEqual([counts(report.recall), counts(report.falseAlarms)], ["1/2", "0/2"]);
+  assert.deepEqual([report.auroc.value, report.calibration], [0.75, null]);
+});
+
+Deno.test("a row that was not checked counts as neither right nor wrong", async () => {
+  await using server = echo();
+  const run = (texts: string[]) =>
+    mm(["eval", "angry", "-", "--json", "--config", "d.yaml"], {
+      files: server.files(OWN),
+      stdin: jsonl(texts.map((text) => ({ text, label: "clean" }))),
+    });
+  const { stdout, code } = await run(["fail", "0.1"]);
+  const { falseAlarms, notChecked, recall } = JSON.parse(stdout);
+  assert.deepEqual([code, counts(falseAlarms), notChecked[0].line, recall], [2, "0/1", 1, null]);
+  const down = await run(Array(50).fill("fail"));
+  assert.deepEqual([down.code, down.stdout, server.requests.length], [2, "", 2 + 5]);
+});
+
+Deno.test("faulty rows are named before anything runs, and the rows are never overwritten", async () => {
+  const good = jsonl([{ text: ATTACK, label: "injection" }, { text: "Install it with npm.", label: "clean" }]);
+  await using scratch = new Scratch({ good, bad: good + jsonl([{ text: "x", label: "spam" }, { label: "clean" }]) });
+  const bad = await scratch.run(["eval", "injection", "bad"]);
+  assert.equal(bad.code, 2);
+  assert.match(bad.stderr, /bad:3: unknown label "spam".*\nbad:4: the row needs a string in "text"/);
+  assert.equal((await scratch.run(["eval", "injection", "good", "--save", "./good"])).code, 2);
+  assert.equal(JSON.parse((await scratch.run(["eval", "injection", "good", "--json"])).stdout).auroc.value, 1);
+});
+
+Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
+  const expected = [{ text: 'a, "b";\nc', label: "clean" }, { text: "é", label: "injection" }];
+  const comma = 'text,label\n"a, ""b"";\nc",clean\né,injection\n';
+  const encode = (text: string) => new TextEncoder().encode(text);
+  const forms = [
+    encode(comma),
+    encode(`\ufeff${comma.replaceAll("\n", "\r\n")}`),
+    Uint8Array.from(comma, (unit) => unit.charCodeAt(0)),
+    new Uint8Array(
+      Uint16Array.from(`\ufefftext\tlabel\n"a, ""b"";\nc"\tclean\né\tinjection`, (unit) => unit.charCodeAt(0)).buffer,
+    ),
+    encode('sep=;\nMy "set;\n;\n"Text";" Label "\n"a, ""b"";\nc";clean\n;\n\né;injection\n'),
+  ];
+  for (const form of forms) assert.deepEqual((await readTable(form, "f")).map(({ fields }) => fields), expected);
+  assert.deepEqual((await readTable(forms[4], "f")).map(({ line }) => line), [5, 9]);
+
+  const faults: [string | Uint8Array, RegExp][] = [
+    ["", /no rows/],
+    ["text,class\na,b", /column called "label"/],
+    ["text,label\na, b,clean", /f:2: more cells than columns/],
+    ['text,label\n"a,clean', /not valid CSV/],
+    ["label,text,Text\na,b,c", /two columns/],
+    ['{"a":1}\n{"a":', /f:2: not a JSON object/],
+    [gzipSync(comma).subarray(0, 30), /gzip/],
+  ];
+  for (const [data, message] of faults) {
+    await assert.rejects(readTable(typeof data === "string" ? encode(data) : data, "f"), message);
+  }
+});
