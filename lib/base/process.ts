@@ -20,8 +20,10 @@ export interface RunResult {
   timedOut: boolean;
 }
 
-// How long a pipe may stay open after the child has gone: something in the background holds it.
-const DRAIN_MS = 100;
+const DRAIN_STEP_MS = 40;
+const QUIET_STEPS = 3;
+const MOST_STEPS = 25;
+const WATCH_KEPT_MS = 5000;
 
 /** Rejects if the child cannot start or `signal` fires, in which case its whole tree is ended first. */
 export async function runProcess(command: string, args: string[], options: RunOptions): Promise<RunResult> {
@@ -43,24 +45,34 @@ export async function runProcess(command: string, args: string[], options: RunOp
     tree.kill();
   }, timeoutMs);
 
+  let quietSteps = 0;
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
   const drained = Promise.all([options.onStdout, options.onStderr].map(async (receive, index) => {
-    for (let next; !(next = await readers[index].read()).done;) if (listening) receive?.(next.value);
+    for (let next; !(next = await readers[index].read()).done; quietSteps = 0) if (listening) receive?.(next.value);
   })).catch(fail);
+  // False where something in the background holds a pipe. Counting turns of the event loop, not time, loses no output
+  // on a busy machine.
+  const drain = async (): Promise<boolean> => {
+    for (let step = quietSteps = 0; step < MOST_STEPS && quietSteps++ < QUIET_STEPS; step++) {
+      if (await settlesWithin(drained, DRAIN_STEP_MS)) return true;
+    }
+    return false;
+  };
   const writer = child.stdin.getWriter();
   const written = options.input ? writer.write(new TextEncoder().encode(options.input)) : Promise.resolve();
   written.then(() => writer.close()).catch(() => {/* It closed its input, which is its right. */});
 
   const { code } = await child.status;
   clearTimeout(timer);
-  const pipesClosed = await settlesWithin(drained, DRAIN_MS);
+  const pipesClosed = await drain();
   signal.removeEventListener("abort", abort);
   const release = async (): Promise<void> => {
     await tree.kill({ strays: !pipesClosed });
-    await settlesWithin(drained, DRAIN_MS);
     for (const reader of readers) reader.cancel().catch(() => {});
   };
   if (keepUntil && !keepUntil.aborted && !failure && !timedOut && (!pipesClosed || tree.isAlive())) {
+    const watching = setInterval(() => tree.isAlive() || clearInterval(watching), WATCH_KEPT_MS);
+    keepUntil.addEventListener("abort", () => clearInterval(watching), { once: true });
     keepUntil.addEventListener("abort", release, { once: true });
   } else {
     await release();

@@ -1,5 +1,4 @@
 // A child process together with all that it starts. It leads a process group, so one signal reaches every member.
-import { settlesWithin } from "./with_deadline.ts";
 
 export interface SpawnOptions {
   cwd?: string;
@@ -15,12 +14,14 @@ export const SHELL = WINDOWS ? "sh" : "/bin/sh";
 // Inherited by every descendant, so it gives away those that left the group.
 const TAGS = "MM_PROCESS_TAGS";
 const GRACE_MS = 500;
+const POLL_MS = 25;
 
 export class ProcessTree {
   /** All three of its streams are pipes. */
   readonly child: Deno.ChildProcess;
   readonly #tag = crypto.randomUUID().slice(0, 13);
   #exited = false;
+  #groupGone = false;
   #killed?: Promise<void>;
 
   constructor(command: string, args: string[], { cwd, env, clearEnv }: SpawnOptions) {
@@ -38,9 +39,13 @@ export class ProcessTree {
     watch(this.child.pid, true);
   }
 
-  /** Whether any member of the group is left. */
+  /** Whether any member of the group is left. Once none is, its number is never used again: it may be another's. */
   isAlive(): boolean {
-    return !WINDOWS && send(-this.child.pid, "SIGCONT");
+    if (!this.#groupGone && this.#exited && (WINDOWS || !send(-this.child.pid, "SIGCONT"))) {
+      this.#groupGone = true;
+      watch(this.child.pid, false);
+    }
+    return !this.#groupGone;
   }
 
   /** Asks, then insists. `strays` also hunts for descendants that left the group, which costs a look at all processes. */
@@ -57,9 +62,12 @@ export class ProcessTree {
     if (!this.#exited) {
       // Just after the start, the group may not exist yet.
       if (!send(-pid, "SIGTERM")) send(pid, "SIGTERM");
-      await settlesWithin(status, GRACE_MS);
+      // A shell dies at once, while what it ran may have a lock file to remove.
+      for (let waited = 0; waited < GRACE_MS && this.isAlive(); waited += POLL_MS) {
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      }
     }
-    send(-pid, "SIGKILL");
+    if (this.isAlive()) send(-pid, "SIGKILL");
     if (!this.#exited) send(pid, "SIGKILL");
     if (strays) { for (const stray of tagged(this.#tag)) send(stray, "SIGKILL"); }
     await status;
@@ -116,7 +124,7 @@ const liveGroups = new Set<number>();
 let watchdog: WritableStreamDefaultWriter<Uint8Array> | undefined;
 
 function watch(group: number, live: boolean): void {
-  if (WINDOWS) return;
+  if (WINDOWS || liveGroups.has(group) === live) return;
   if (live) liveGroups.add(group);
   else liveGroups.delete(group);
   if (!watchdog) {

@@ -10,14 +10,23 @@ const COMPILED: boolean = Deno.build.standalone ?? Deno.version.deno.startsWith(
 export function selfCommand(): string[] {
   if (COMPILED) return [Deno.execPath()];
   const path = (name: string): string => fileURLToPath(new URL(`../../${name}`, import.meta.url));
-  return [Deno.execPath(), "run", "-A", "--quiet", "--config", path("deno.json"), path("main.ts")];
+  return [
+    Deno.execPath(),
+    "run",
+    "-A",
+    "--quiet",
+    "--v8-flags=--no-liftoff",
+    "--config",
+    path("deno.json"),
+    path("main.ts"),
+  ];
 }
 
-let launcher: string | undefined;
+let launcherPath: string | undefined;
 
 /** One path that runs this mm, as MM_BIN needs. From source it is a small script that lasts as long as this process. */
 export function selfExecutable(): string {
-  return COMPILED ? Deno.execPath() : launcher ??= writeLauncher(selfCommand());
+  return COMPILED ? Deno.execPath() : launcherPath ??= writeLauncher(selfCommand());
 }
 
 /** A script named mm that runs `command`, alone in a folder that lasts as long as this process. */
@@ -30,10 +39,15 @@ export function writeLauncher(command: string[]): string {
       // Something else has cleaned it up.
     }
   });
-  const [name, script] = Deno.build.os === "windows"
-    ? ["mm.cmd", `@${command.map((word) => `"${word}"`).join(" ")} %*\r\n`]
-    : ["mm", `#!/bin/sh\nexec ${command.map(shellQuote).join(" ")} "$@"\n`];
+  const { name, script } = launcher(command);
   const path = join(folder, name);
   Deno.writeTextFileSync(path, script, { mode: 0o700 });
   return path;
+}
+
+/** A script that runs `command`, and the file name that it needs. */
+export function launcher(command: string[] = selfCommand()): { name: string; script: string } {
+  return Deno.build.os === "windows"
+    ? { name: "mm.cmd", script: `@${command.map((word) => `"${word}"`).join(" ")} %*\r\n` }
+    : { name: "mm", script: `#!/bin/sh\nexec ${command.map(shellQuote).join(" ")} "$@"\n` };
 }

@@ -29,7 +29,7 @@ export interface RegistryOptions {
   cwd: string;
   /** The agent file's folder, where MCP servers start; `cwd` with no file. */
   configDir?: string;
-  /** The file's `tools`: names, with `*` for any text. Absent means all. Naming no MCP tool leaves all of them in. */
+  /** The file's `tools`: names, with `*` for any text. Absent means all. */
   tools?: string[];
   mcpServers?: McpServersConfig;
   permissions: Permissions;
@@ -47,6 +47,16 @@ export interface McpServerStatus {
   /** Why it has no tools. */
   error?: string;
 }
+
+const GENERAL_TOOLS = [
+  readFileTool,
+  writeFileTool,
+  editFileTool,
+  listFilesTool,
+  searchFilesTool,
+  bashTool,
+  fetchContentTool,
+];
 
 export class ToolRegistry {
   /** What the model is offered. */
@@ -137,21 +147,15 @@ function failure(message: string): ToolResult {
   return { output: `Error: ${message}`, isError: true };
 }
 
+/** Skills, agents and MCP servers bring their tools along, unless `tools` is empty or picks among the MCP tools. */
 function offeredTools({ tools: wanted, skills, agents }: RegistryOptions, mcp: McpServer[]): Tool[] {
-  const builtin = [
-    readFileTool,
-    writeFileTool,
-    editFileTool,
-    listFilesTool,
-    searchFilesTool,
-    bashTool,
-    fetchContentTool,
-  ];
+  if (wanted?.length === 0) return [];
+  const isWanted = (tool: Tool): boolean => !wanted || wanted.some((pattern) => isNamed(tool, pattern));
+  const builtin = GENERAL_TOOLS.filter(isWanted);
   if (skills?.length) builtin.push(readSkillTool(skills));
   if (agents?.list.length) builtin.push(askAgentTool(agents));
-  const isWanted = (tool: Tool): boolean => !wanted || wanted.some((pattern) => isNamed(tool, pattern));
-  const namesMcpTools = wanted?.some((name) => !(BUILTIN_TOOLS as readonly string[]).includes(name));
-  const remote = mcp.flatMap((server) => server.tools).filter((tool) => !namesMcpTools || isWanted(tool));
+  const picksMcpTools = wanted?.some((pattern) => !BUILTIN_TOOLS.some((name) => isNamed({ name }, pattern)));
+  const remote = mcp.flatMap((server) => server.tools).filter((tool) => !picksMcpTools || isWanted(tool));
 
   const owners = new Map<string, string>(BUILTIN_TOOLS.map((name) => [name, "a built-in tool"]));
   for (const { name, aliases } of remote) {
@@ -161,5 +165,5 @@ function offeredTools({ tools: wanted, skills, agents }: RegistryOptions, mcp: M
     }
     owners.set(name, owner);
   }
-  return [...builtin.filter(isWanted), ...remote];
+  return [...builtin, ...remote];
 }

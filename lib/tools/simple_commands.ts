@@ -6,7 +6,7 @@ const TOKEN = new RegExp(
     /(?<harmless> (?:2>&1|2?> ?\/dev\/null)(?=[ ;|\n]|&&|$))/,
     /'[^']*'/,
     /"[^"$`\\]*"/,
-    /[\p{L}\p{N} _@%+=:,./*?^~-]/,
+    /[\p{L}\p{N} _@%+=:,./*?^~-]/u,
   ].map(({ source }) => source).join("|"),
   "guy",
 );

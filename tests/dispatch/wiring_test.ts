@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { hooksSchema } from "../../lib/config/hook_config.ts";
+import { HookDispatcher } from "../../lib/dispatch/dispatcher.ts";
+
+const hooks = hooksSchema.parse({
+  stop: [{ type: "mcp_tool", server: "s", tool: "t", timeout: 0.2 }, { type: "agent", agent: "a", timeout: 0.2 }],
+});
+const base = { hooks, sessionId: "s", cwd: "/" };
+const mcp = (output: string) => () => Promise.resolve({ output, isError: false });
+const agent = (answer: string) => () => Promise.resolve(answer);
+const fire = (dispatcher: HookDispatcher) =>
+  dispatcher.dispatch({ event: "stop", answer: "" }, new AbortController().signal);
+const wired = (dispatcher: HookDispatcher) => [dispatcher.hasMcpToolDispatcher(), dispatcher.hasAgentDispatcher()];
+
+Deno.test("handlers can be wired late, and the latest run's are used", async () => {
+  const dispatcher = new HookDispatcher(base);
+  assert.deepEqual(wired(dispatcher), [false, false]);
+  assert.deepEqual((await fire(dispatcher)).runs.map(({ status }) => status), ["failed", "skipped"]);
+  for (const run of ["first", "second"]) {
+    dispatcher.setMcpToolDispatcher(mcp(`${run} tool`));
+    dispatcher.setAgentDispatcher(agent(`${run} agent`));
+    assert.deepEqual(wired(dispatcher), [true, true]);
+    assert.deepEqual((await fire(dispatcher)).contexts, [`${run} tool`, `${run} agent`]);
+  }
+});
+
+Deno.test("a handler given to the constructor wins over a setter", async () => {
+  const dispatcher = new HookDispatcher({ ...base, mcpToolDispatcher: mcp("own"), agentDispatcher: agent("own") });
+  dispatcher.setMcpToolDispatcher(mcp("late"));
+  dispatcher.setAgentDispatcher(agent("late"));
+  assert.deepEqual((await fire(dispatcher)).contexts, ["own", "own"]);
+});
+
+Deno.test("a handler that ignores its signal still times out", async () => {
+  const never = () => new Promise<never>(() => {});
+  const dispatcher = new HookDispatcher({ ...base, mcpToolDispatcher: never, agentDispatcher: never });
+  assert.deepEqual((await fire(dispatcher)).runs.map(({ status }) => status), ["timed out", "timed out"]);
+});
+
+Deno.test("a hook that fires while another call's agent hook runs is not skipped", async () => {
+  const held = Promise.withResolvers<string>();
+  const answers = [held.promise, Promise.resolve("second")];
+  const hooks = hooksSchema.parse({ stop: [{ type: "agent", agent: "a" }] });
+  const dispatcher = new HookDispatcher({ ...base, hooks, agentDispatcher: () => answers.shift()! });
+  const first = fire(dispatcher);
+  assert.deepEqual((await fire(dispatcher)).contexts, ["second"]);
+  held.resolve("first");
+  assert.deepEqual((await first).contexts, ["first"]);
+});
