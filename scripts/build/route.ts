@@ -27,7 +27,7 @@ export async function chooseRoute(): Promise<Route> {
   return offlineRoute(await Deno.realPath(deno));
 }
 
-function hasRuntime(): Promise<boolean> {
+export function hasRuntime(): Promise<boolean> {
   return inTemporaryFolder((folder) => standardRoute.compileEmpty(join(folder, "empty"))).then(() => true, () => false);
 }
 

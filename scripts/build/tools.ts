@@ -1,8 +1,12 @@
 // What the build, the release and the benchmark all need.
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../../lib/base/errors.ts";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+
+const SUFFIX = Deno.build.os === "windows" ? ".exe" : "";
+export const EXECUTABLE = `mm${SUFFIX}`;
 
 /** `--no-liftoff`: a check runs the kernel once, so code from the quick first-tier compiler would be all it ever got. */
 export const COMPILE_FLAGS = ["--allow-all", "--no-check", "--v8-flags=--no-liftoff"];
@@ -21,6 +25,23 @@ export async function inTemporaryFolder<Result>(work: (folder: string) => Promis
     return await work(folder);
   } finally {
     await Deno.remove(folder, { recursive: true });
+  }
+}
+
+/** A task runs in the repository's root, but a path that its user gives starts where they are. */
+export function fromCaller(path: string): string {
+  return resolve(Deno.env.get("INIT_CWD") ?? "", path);
+}
+
+/** A rename replaces a program whole, even while hooks are running it. */
+export async function replaceFile(path: string, write: (partial: string) => Promise<void>): Promise<void> {
+  await Deno.mkdir(dirname(path), { recursive: true });
+  const partial = `${path}.${Deno.pid}${SUFFIX}`;
+  try {
+    await write(partial);
+    await Deno.rename(partial, path);
+  } finally {
+    await Deno.remove(partial).catch(() => {});
   }
 }
 
