@@ -1,7 +1,6 @@
 // Lists a folder's files in a fixed order, as git sees them.
 import { dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { decodeText } from "../text/decode.ts";
 import { pathInside } from "./exclude.ts";
 
 /** `special` is a symbolic link, a device or a pipe: a link can lead out of the folder, and the others can block. */
@@ -68,7 +67,7 @@ function rulesIn(folder: string): Rules[] {
     const path = join(folder, name);
     try {
       if (!statOf(path)?.isFile) return [];
-      return { folder, patterns: ignore({ ignorecase: false }).add(decodeText(Deno.readFileSync(path))) };
+      return { folder, patterns: ignore({ ignorecase: false }).add(new TextDecoder().decode(Deno.readFileSync(path))) };
     } catch {
       // Without these rules more is listed, never less.
       return [];
