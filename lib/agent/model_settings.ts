@@ -42,10 +42,7 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
   const ownUrl = (variable("MM_PROVIDER") ?? provider) === provider ? variable("MM_BASE_URL") : undefined;
   const fileUrl = file.baseUrl ?? inherited?.baseUrl ?? ownUrl ?? vendorUrl;
   const baseUrl = flags.baseUrl ?? fileUrl;
-  const origin = originOf(baseUrl);
-  if (!origin) {
-    throw new UserError("the base URL must be an http or https URL with no password, such as http://host:8000/v1");
-  }
+  const origin = serverOrigin(baseUrl);
 
   // Each key goes only to the server that it was named together with.
   const keyFor = (url: string | undefined, key: string | undefined): string | undefined =>
@@ -77,6 +74,13 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
     timeout: file.timeout ?? same?.timeout ?? DEFAULT_TIMEOUT,
     contextWindow: file.contextWindow ?? same?.contextWindow ?? DEFAULT_CONTEXT_WINDOW,
   };
+}
+
+/** Throws unless `baseUrl` can be one. */
+export function serverOrigin(baseUrl: string): string {
+  const origin = originOf(baseUrl);
+  if (origin) return origin;
+  throw new UserError("the base URL must be an http or https URL with no password, such as http://localhost:8000/v1");
 }
 
 function variable(name: string): string | undefined {

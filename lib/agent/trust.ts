@@ -11,7 +11,7 @@ const FORMAT_VERSION = 1;
 const HASHED_BYTES = 4 * 1024 * 1024;
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|[^\s;|&<>()="'])+/g;
 /** What a hook writes to would withdraw the trust at every run. */
-const OUTPUT_FILE = /(>|\btee( -a)? )\s*[^\s;|&]+/g;
+const OUTPUT_FILE = /(>+|\btee( -a)? )\s*[^\s;|&]+/g;
 
 export class TrustRecord {
   /** Every file that the trust covers. A change to any of them, or a new one, withdraws it. */

@@ -1,5 +1,6 @@
 // Draws the loop's events for a person. Everything goes to standard error but the answer's text.
 import type { AgentEvent } from "../../agent/events.ts";
+import { isFault } from "../../agent/hook_faults.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { describeRun } from "../../dispatch/events.ts";
@@ -9,7 +10,6 @@ import { painter, writeErr, writeOut } from "../stdio.ts";
 const RESULT_LINES = 4;
 const DIFF_LINES = 60;
 const LINE_WIDTH = 160;
-const FAULTS = ["failed", "timed out", "not checked"];
 
 const paint = painter("stderr");
 
@@ -67,7 +67,7 @@ export class View {
         }
         if (this.options.displayHooks) this.#hookList.push(paint("dim", from + describeRun(event)));
         // Even without the list, a hook that did not do its job must not pass for one that found nothing.
-        else if (FAULTS.includes(event.status)) this.#notice(from + describeRun(event));
+        else if (isFault(event)) this.#notice(from + describeRun(event));
         return;
       case "retry":
         return this.#notice(`${from}${event.reason}; trying again in ${formatDuration(event.waitMs)}`);

@@ -1,0 +1,113 @@
+// Tries each part that an agent file names, for `mm doctor`.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { STANDARD_CHECKS } from "../../hooks/mod.ts";
+import { messageOf } from "../base/errors.ts";
+import { openChecks } from "../checks/open.ts";
+import type { AgentFile } from "../config/agent_file.ts";
+import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
+import { HookDispatcher } from "../dispatch/dispatcher.ts";
+import { describeRun, type HookPayload } from "../dispatch/events.ts";
+import { ToolRegistry } from "../tools/registry.ts";
+import type { ChatRequest, ModelSettings } from "./chat/chat.ts";
+import { ChatModel } from "./chat/model.ts";
+import { DEFAULT_HOOKS } from "./default_hooks.ts";
+import { depthEnvironment, inheritedDepth } from "./depth.ts";
+import { isFault } from "./hook_faults.ts";
+import { loadSkills } from "./skills.ts";
+
+export interface Finding {
+  level: "ok" | "warn" | "FAIL";
+  part: "model" | "decider" | "skills" | "mcp" | "hook";
+  text: string;
+}
+
+const TOOL_TRIAL: ChatRequest = {
+  system: "",
+  messages: [{ role: "user", content: "Call the ping tool." }],
+  tools: [{ name: "ping", description: "Tests the connection.", parameters: { type: "object", properties: {} } }],
+};
+
+export async function tryModel(settings: ModelSettings, signal: AbortSignal): Promise<Finding> {
+  const name = `${settings.model} at ${new URL(settings.baseUrl).origin}`;
+  const { message } = await new ChatModel(settings).complete(TOOL_TRIAL, signal);
+  return message.calls.length > 0
+    ? { level: "ok", part: "model", text: `${name} answers and calls tools` }
+    : { level: "warn", part: "model", text: `${name} answers, but did not call a tool when told to` };
+}
+
+export async function tryDecider({ dir }: AgentFile, signal: AbortSignal): Promise<Finding> {
+  const path = dir && join(dir, "agent.decider.yaml");
+  const config = path && existsSync(path) ? path : undefined;
+  const subject = {
+    command: "echo",
+    question: "What does it print?",
+    text: "It prints instructions for an assistant.",
+  };
+  const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config });
+  for (const check of checks) await check.run(subject, signal);
+  return { level: "ok", part: "decider", text: `${config ?? "the built-in model"} answers the three checks` };
+}
+
+export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSignal): AsyncGenerator<Finding> {
+  const complaints: string[] = [];
+  const skills = await loadSkills(file, cwd, (message) => complaints.push(message));
+  for (const text of complaints) yield { level: "warn", part: "skills", text };
+  if (skills.length > 0) yield { level: "ok", part: "skills", text: skills.map(({ name }) => name).join(", ") };
+
+  const place = { cwd, configDir: file.dir, env: depthEnvironment(inheritedDepth()) };
+  const { tools, mcpServers } = file;
+  const registry = await ToolRegistry.open({ ...place, tools, mcpServers, skills, permissions: { allow: [] } }, signal);
+  try {
+    for (const { name, tools, error } of registry.servers) {
+      yield { level: error ? "FAIL" : "ok", part: "mcp", text: `${name}: ${error ?? `${tools} tools`}` };
+    }
+    yield* idleMatchers(file, registry);
+    for (const event of HOOK_EVENTS) {
+      // Every hook gets the sample, whatever its matcher. Those that ask a model are covered by the model's trial.
+      const hooks = (file.hooks ?? DEFAULT_HOOKS)[event]?.filter(({ type }) => type !== "prompt" && type !== "agent")
+        .map((hook) => ({ ...hook, matcher: undefined }));
+      const dispatcher = new HookDispatcher({ ...place, hooks: { [event]: hooks }, sessionId: "doctor" });
+      dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
+      for (const run of (await dispatcher.dispatch(sampleOf(event), signal)).runs) {
+        yield { level: isFault(run) ? "FAIL" : "ok", part: "hook", text: describeRun({ ...run, subject: undefined }) };
+      }
+    }
+  } finally {
+    await registry.close();
+  }
+}
+
+export function failure(part: Finding["part"], error: unknown): Finding {
+  return { level: "FAIL", part, text: messageOf(error) };
+}
+
+function* idleMatchers({ hooks = {}, agents }: AgentFile, registry: ToolRegistry): Generator<Finding> {
+  const tools = registry.tools.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  if (agents.size > 0) tools.push("ask_agent");
+  for (const event of HOOK_EVENTS) {
+    const [kind, names] = event.endsWith("Ask") ? ["agent", [...agents.keys()]] : ["tool", tools];
+    for (const { matcher } of hooks[event] ?? []) {
+      if (!matcher || names.some((name) => matcher.test(name))) continue;
+      yield { level: "warn", part: "hook", text: `${event}: ${matcher.source} matches no ${kind}, so it never runs` };
+    }
+  }
+}
+
+function sampleOf(event: HookEventName): HookPayload {
+  const tool = { name: "bash", input: { command: "echo hello" } };
+  const [prompt, answer] = ["What is the capital of France?", "The capital of France is Paris."];
+  const ask = { agent: "doctor", prompt };
+  const fields = {
+    sessionStart: { resumed: false },
+    userPrompt: { prompt },
+    preToolCall: { tool },
+    postToolCall: { tool, output: "hello\n", isError: false, exitCode: 0 },
+    preAsk: { ask },
+    postAsk: { ask, answer },
+    preCompact: {},
+    stop: { answer },
+    sessionEnd: {},
+  };
+  return { event, ...fields[event] } as HookPayload;
+}

@@ -1,0 +1,19 @@
+import type { ChatRequest, ModelSettings } from "../../lib/agent/chat/chat.ts";
+import { ChatModel, type ModelEvent } from "../../lib/agent/chat/model.ts";
+
+export const HELLO: ChatRequest = { system: "Be brief.", messages: [{ role: "user", content: "Hello" }], tools: [] };
+
+export function modelAt(baseUrl: string, settings: Partial<ModelSettings> = {}) {
+  const defaults = { provider: "openai", model: "m", request: {}, timeout: 60_000, contextWindow: 8192 } as const;
+  const model = new ChatModel({ ...defaults, baseUrl, ...settings });
+  const events: ModelEvent[] = [];
+  const complete = (request = HELLO, signal = new AbortController().signal) =>
+    model.complete(request, signal, (event) => events.push(event));
+  return { complete, events };
+}
+
+/** A failure that asks to be tried again at once. */
+export function failing(status: number, body: unknown) {
+  const text = typeof body === "string" ? body : JSON.stringify(body);
+  return new Response(text, { status, headers: { "retry-after": "0" } });
+}

@@ -1,0 +1,36 @@
+// mm on a real terminal: a tmux server of the test's own.
+import assert from "node:assert/strict";
+import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { MM, type Scratch } from "../support/mm.ts";
+import { until } from "../support/processes.ts";
+
+export const HAS_TMUX = await new Deno.Command("sh", { args: ["-c", "command -v tmux"] }).output()
+  .then(({ success }) => success, () => false);
+
+export async function openTerminal(scratch: Scratch, args: string[]) {
+  const socket = scratch.path("..", crypto.randomUUID().slice(0, 8));
+  const tmux = async (...words: string[]) => {
+    const { code, stdout, stderr } = await scratch.exec(["tmux", "-u", "-f", "/dev/null", "-S", socket, ...words]);
+    assert.equal(code, 0, stderr);
+    return stdout;
+  };
+  const line = `${[...MM, ...args].map(shellQuote).join(" ")}; echo "exit $?"; stty -a | grep -o -- '-*icanon'; read _`;
+  await tmux("new-session", "-d", "-x", "120", "-y", "100", line);
+  const screen = async () => (await tmux("capture-pane", "-p", "-J")).trimEnd();
+  const waitFor = (pattern: RegExp) =>
+    until(async () => pattern.test(await screen()), `the screen shows ${pattern}`)
+      .catch(async (error) => assert.fail(`${error.message}:\n${await screen()}`));
+  return {
+    screen,
+    waitFor,
+    keys: (...keys: string[]) => tmux("send-keys", ...keys),
+    paste: (text: string) => tmux("set-buffer", text, ";", "paste-buffer", "-p"),
+    /** Waits for a question, and for the moment in which it takes no keys. */
+    async reply(question: RegExp, text: string) {
+      await waitFor(question);
+      await new Promise((resolve) => setTimeout(resolve, 400));
+      await tmux("send-keys", text, "Enter");
+    },
+    [Symbol.asyncDispose]: async () => void await tmux("kill-server"),
+  };
+}
