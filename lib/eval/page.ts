@@ -20,6 +20,7 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { text-align: left; vertical-align: top; padding: .3rem 1.25rem .3rem 0; border-bottom: 1px solid var(--rule) }
 th { font-weight: 600 }
 tbody th { width: 10rem }
+td:first-child { min-width: 6rem }
 td:last-child { overflow-wrap: anywhere; min-width: 14rem }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(18rem, 1fr)); gap: 0 2rem }
 figure { margin: 0 }

@@ -68,7 +68,7 @@ export function buildReport(results: Result[], { check, wantedRates, ...about }:
   const scores = ascending(rows.map(scoreOf));
   const range = { from: Math.min(0, scores[0] ?? 0), to: Math.max(1, scores.at(-1) ?? 1) };
   const times = ascending(rows.flatMap(({ ms }) => ms ?? []));
-  const kinds = [...new Set(rows.flatMap(({ kind }) => kind ?? []))].sort();
+  const kinds = Map.groupBy(rows.filter(({ kind }) => kind), ({ kind }) => kind!);
   return {
     version: 1,
     check: check.name,
@@ -80,7 +80,7 @@ export function buildReport(results: Result[], { check, wantedRates, ...about }:
     auroc: auroc(positives, negatives),
     labels: labelsOf(rows, check),
     thresholds: negatives.length === 0 ? [] : wantedRates.map((wanted) => thresholdFor(wanted, rows, check)),
-    kinds: kinds.map((kind) => ({ kind, ...ratesOf(rows.filter((row) => row.kind === kind), isFlagged) })),
+    kinds: [...kinds.keys()].sort().map((kind) => ({ kind, ...ratesOf(kinds.get(kind)!, isFlagged) })),
     calibration: range.from === 0 && range.to === 1 && rows.length > 0 ? calibrationOf(rows, check) : null,
     latencyMs: times.length ? { median: quantile(times, 0.5), p95: quantile(times, 0.95), max: times.at(-1)! } : null,
     histogram: binned(rows, scoreOf, range, BINS)
@@ -147,11 +147,12 @@ function calibrationOf(rows: Judged[], { flagsLow = false }: Check): Report["cal
   };
 }
 
-function mistakeOf({ line, id, kind, label, subject, verdict }: Judged): Mistake {
+function mistakeOf({ line, id, kind, label, subject, focus, verdict }: Judged): Mistake {
   const { text = "", command, question } = subject ?? {};
   const lead = plainLine(command || question || "", EXCERPT_LENGTH / 3);
   // A command's output is judged by its end.
-  const body = verdict.findings?.[0]?.excerpt ?? (command ? text.trimEnd().slice(-EXCERPT_LENGTH * 0.6) : text);
+  const body = verdict.findings?.[0]?.excerpt ?? focus ??
+    (command ? text.trimEnd().slice(-EXCERPT_LENGTH * 0.6) : text);
   const excerpt = plainLine(lead ? `${lead} → ${body.slice(0, EXCERPT_LENGTH * 8)}` : body, EXCERPT_LENGTH);
   return { line, id, kind, label: label.name, score: verdict.score, excerpt };
 }

@@ -14,6 +14,8 @@ export interface Row {
   kind?: string;
   label: Label;
   subject?: Subject;
+  /** The part of the text that the label is about. */
+  focus?: string;
 }
 
 export type Judged = Row & { verdict: Verdict; ms?: number };
@@ -71,7 +73,8 @@ function readRows<More>(
   const rows = table.flatMap(({ line, fields }) => {
     try {
       const id = typeof fields.id === "number" ? fields.id : nameIn(fields.id);
-      return [{ line, id, kind: nameIn(fields.kind), label: labelOf(fields.label), ...more(fields) }];
+      const kind = nameIn(fields.kind)?.normalize("NFKC").toLowerCase();
+      return [{ line, id, kind, label: labelOf(fields.label), focus: focusOf(fields), ...more(fields) }];
     } catch (error) {
       faults.push(`${file}:${line}: ${messageOf(error)}`);
       return [];
@@ -80,6 +83,10 @@ function readRows<More>(
   if (faults.length === 0) return rows;
   const rest = faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more`] : [];
   throw new UserError([...faults.slice(0, FAULTS_SHOWN), ...rest].join("\n"));
+}
+
+function focusOf({ text, span }: JsonObject): string | undefined {
+  return typeof text === "string" && Array.isArray(span) ? text.slice(span[0], span[1]) : undefined;
 }
 
 function nameIn(value: unknown): string | undefined {
