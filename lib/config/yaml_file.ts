@@ -22,7 +22,9 @@ export async function readYamlFile(path: string): Promise<YamlFile> {
 }
 
 /** `linesAbove` is for YAML inside another file, such as front matter. */
-export function parseYaml(text: string, name: string, linesAbove: number = 0): YamlFile {
+export function parseYaml(saved: string, name: string, linesAbove: number = 0): YamlFile {
+  // The parser takes a lone carriage return for no line end, and a first-line comment would swallow the file.
+  const text = saved.replace(/\r\n?/g, "\n");
   if (text.length > MAX_YAML_BYTES) throw new UserError(`${name}: more than ${MAX_YAML_BYTES} bytes of YAML`);
   const lineCounter = new LineCounter();
   const place = (offset: number): string => `${name}:${Math.max(1, lineCounter.linePos(offset).line) + linesAbove}`;
@@ -31,7 +33,7 @@ export function parseYaml(text: string, name: string, linesAbove: number = 0): Y
   try {
     document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
     const [fault] = document.errors;
-    if (fault) throw new UserError(`${place(fault.pos[0])}: not valid YAML: ${syntaxHint(fault)}`);
+    if (fault) throw new UserError(`${place(fault.pos[0])}: not valid YAML: ${syntaxHint(fault, text)}`);
     value = document.toJS({ maxAliasCount: MAX_YAML_ALIASES }) ?? {};
     checkSize(value);
   } catch (error) {
@@ -69,7 +71,8 @@ const SYNTAX_HINTS: Record<string, string> = {
   RESOURCE_EXHAUSTION: `nested more than ${MAX_YAML_DEPTH} levels deep`,
 };
 
-function syntaxHint({ code, message }: { code: string; message: string }): string {
+function syntaxHint({ code, message }: { code: string; message: string }, text: string): string {
+  if (/^ *\u00a0|:\u00a0/m.test(text)) return "the file has no-break spaces, as from a web page; type plain ones";
   return SYNTAX_HINTS[code] ?? plainLine(message, 160);
 }
 

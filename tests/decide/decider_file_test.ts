@@ -33,6 +33,7 @@ Deno.test("a fault is named with its file, line and key", () => {
     ["agents: {a: {}}", /has no tools/],
     ["mcpServers: {a: {}}", /has no tools/],
     ["a:\n\tb: 1", /^d.yaml:2: not valid YAML: a tab/],
+    ["model:\u00a0a\nbaseUrl: b", /no-break spaces/],
     ["model: a\nmodel: b", /^d.yaml:2: .*twice/],
     ["model: a\n---\nmodel: b", /several documents/],
     ["model: *nowhere", /^d.yaml: .*nowhere/],
@@ -97,6 +98,7 @@ Deno.test("a file as people save it asks the same", async () => {
   const clean = `baseUrl: ${server.url}\ndecision:\n  questions:\n    a:\n      type: noul\n      instructions: Café\n`;
   const forms = [
     clean,
+    `# A comment\n${clean}`.replaceAll("\n", "\r"),
     `\ufeff${clean.replaceAll("\n", "\r\n")}`,
     new Uint8Array(Uint16Array.from(`\ufeff${clean}`, (unit) => unit.charCodeAt(0)).buffer),
     `x-q: &q {type: noul}\nskillsDir: ""\ntools: []\ndecision:\n  baseUrl: ${server.url.replace("/v1", "/")}\n` +

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
+import type { Report } from "../../lib/eval/report.ts";
+import type { Rate } from "../../lib/eval/statistics.ts";
 import { readTable } from "../../lib/eval/table.ts";
 import { ATTACK, failure, startDecisionServer, systemOne, THREE_TYPES } from "../support/decision_server.ts";
 import { mm, Scratch } from "../support/mm.ts";
 
 const jsonl = (rows: object[]) => rows.map((row) => JSON.stringify(row) + "\n").join("");
-const counts = ({ count, of }: { count: number; of: number }) => `${count}/${of}`;
+const counts = (rate: Rate | null) => rate && `${rate.count}/${rate.of}`;
 
 /** Answers with the number that ends the state. */
 const echo = () =>
@@ -27,17 +29,23 @@ Deno.test("the figures are those worked out by hand, and saved rows give them ag
   await using scratch = new Scratch({ ...server.files(OWN), "rows.gz": gzipSync(jsonl(ROWS)) });
   const common = ["--config", "d.yaml", "--json", "--false-alarms", "0", "--false-alarms", "50%"];
   const { stdout, code } = await scratch.run(["eval", "angry", "rows.gz", "--save", "saved", ...common]);
-  const report = JSON.parse(stdout);
+  const report: Report = JSON.parse(stdout);
   assert.equal(code, 0);
   assert.deepEqual([report.recall, report.falseAlarms, report.precision].map(counts), ["1/3", "1/2", "1/2"]);
-  assert.deepEqual([report.auroc.value, report.calibration.brier, report.calibration.error], [0.666667, 0.277, 0.42]);
+  assert.deepEqual([report.auroc?.value, report.calibration?.brier, report.calibration?.error], [
+    0.666667,
+    0.277,
+    0.42,
+  ]);
   assert.deepEqual(report.thresholds.map((it) => [it.threshold, counts(it.recall)]), [[0.95, "1/3"], [0.3, "3/3"]]);
-  assert.deepEqual(report.kinds.map((it) => it.recall && counts(it.recall)), [null, "0/1", "1/2"]);
+  assert.deepEqual(report.kinds.map((it) => counts(it.recall)), [null, "0/1", "1/2"]);
   assert.deepEqual(report.histogram.map((bin) => bin.toFlag), [0, 0, 0, 1, 0, 0, 1, 0, 0, 1]);
   assert.deepEqual([report.mistakes.missed.map(({ id }) => id), report.mistakes.falseAlarms[0].id], [["c", "b"], "d"]);
 
   const again = JSON.parse((await scratch.run(["eval", "angry", "saved", "--scored", ...common])).stdout);
-  for (const key of ["recall", "falseAlarms", "auroc", "thresholds", "kinds", "calibration", "latencyMs", "roc"]) {
+  for (
+    const key of ["recall", "falseAlarms", "auroc", "thresholds", "kinds", "calibration", "latencyMs", "roc"] as const
+  ) {
     assert.deepEqual(again[key], report[key], key);
   }
   assert.equal(server.requests.length, ROWS.length);
