@@ -19,6 +19,11 @@ function call(name: string, input: { text?: string }) {
   return { ...text(input.text ?? JSON.stringify(input)), isError: name === "fail" };
 }
 
+function page(start: number) {
+  const tools = names.slice(start, start + 2).map((name) => ({ name, inputSchema: { type: "object" } }));
+  return { tools, nextCursor: start + 2 < names.length ? String(start + 2) : undefined };
+}
+
 console.log("odd server starting");
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
@@ -28,7 +33,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (id === undefined) continue;
   if (method === "initialize" && !newOnly) result({ protocolVersion: "2025-06-18", capabilities, serverInfo });
   else if (method === "server/discover" && newOnly) result({ supportedVersions: ["2026-07-28"], capabilities });
-  else if (method === "tools/list") result({ tools: names.map((name) => ({ name, inputSchema: { type: "object" } })) });
+  else if (method === "tools/list") result(page(Number(params?.cursor ?? 0)));
   else if (method === "tools/call") result(call(params.name, params.arguments));
   else reply({ error: { code: -32601, message: "no such method" } });
 }

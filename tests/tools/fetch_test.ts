@@ -80,6 +80,7 @@ Deno.test("odd pages: another charset, an error, binary, too large, nested deepl
     "/pdf": () => typed("%PDF", "application/pdf"),
     "/huge": () => typed(new Uint8Array(MAX_FETCH_BYTES + 1), "text/plain"),
     "/deep": () => typed(`top${"<div>".repeat(20_000)}bottom`, "text/html"),
+    "/lists": () => typed(`${"<ul><li>".repeat(100)}item`, "text/html"),
     "/long": () => typed(`${"a".repeat(29_000)}rest`, "text/plain"),
   };
   await using web = site(({ pathname }) => pages[pathname]());
@@ -89,6 +90,7 @@ Deno.test("odd pages: another charset, an error, binary, too large, nested deepl
   assert.equal(await get("/gone"), "[HTTP status 404]\nno such page");
   assert.match(await get("/pdf"), /not text/);
   assert.match(await get("/huge"), /10 MiB/);
-  assert.match(await get("/deep"), /^top\n.*nested too deeply/);
+  assert.match(await get("/deep"), /nested more than 500 deep/);
+  assert.equal(await get("/lists"), "item");
   assert.equal(await get("/long", Number(/offset=(\d+)/.exec(await get("/long"))![1])), "rest");
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { call, turn } from "../dispatch/turn.ts";
 import { everythingServer, oddServer } from "../support/mcp_servers.ts";
 import { assertEnded, until } from "../support/processes.ts";
 import { NEVER, toolbox } from "./toolbox.ts";
@@ -27,16 +28,20 @@ Deno.test("the reference server over streamable HTTP, with a header from the env
   const port = /^\d+$/m.exec(log)![0];
   const seen = new Set<string | null>();
   const front = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    seen.add(request.headers.get("x-home"));
+    seen.add(request.headers.get("authorization"));
     if (request.method === "GET") return new Response(null, { status: 405 });
     const { method, headers } = request;
     return fetch(`http://127.0.0.1:${port}/mcp`, { method, headers, body: await request.text() });
   });
   try {
-    const web = { url: `http://127.0.0.1:${front.addr.port}/mcp`, headers: { "x-home": "at ${HOME}" } };
-    await using box = await toolbox({ mcpServers: { web }, answer: true });
-    assert.equal(await box.output("web_echo", { message: "hi" }), "Echo: hi");
-    assert.deepEqual([...seen], [`at ${Deno.env.get("HOME")}`]);
+    const web = { url: `http://127.0.0.1:${front.addr.port}/mcp`, headers: { authorization: "Bearer ${WEB_KEY}" } };
+    await using run = await turn({
+      agent: { mcpServers: { web }, hooks: {} },
+      env: { WEB_KEY: "k1" },
+      script: [call("web_echo", { message: "hi" }), "Done."],
+    });
+    assert.equal(run.seen, "Echo: hi");
+    assert.deepEqual([...seen], ["Bearer k1"]);
   } finally {
     await front.shutdown();
   }
