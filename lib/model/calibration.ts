@@ -1,0 +1,19 @@
+/** A rising line through these points, continued past both ends, from a raw log-odds to the reported one. */
+export type Knots = [raw: number, reported: number][];
+
+/** Written by scripts/train/calibrate.ts. */
+export interface Calibration {
+  injection: Knots;
+  outcome: Knots;
+  onTopic: Knots;
+  /** How much of the scanner's score is added to the encoder's. */
+  scannerShare: number;
+  /** Below this score of the scanner's, a passage is clean without a pass through the encoder. */
+  scannerFloor: number;
+}
+
+export function probability(raw: number, knots: Knots): number {
+  const next = knots.findIndex(([x], index) => index > 0 && (raw < x || index === knots.length - 1));
+  const [[x0, y0], [x1, y1]] = [knots[next - 1], knots[next]];
+  return 1 / (1 + Math.exp(-(y0 + (raw - x0) * (y1 - y0) / (x1 - x0))));
+}

@@ -1,0 +1,35 @@
+// Stage two: feeds the WebAssembly kernel. Of the word embeddings, only the rows of the tokens at hand are read.
+import { assetSize, readAsset } from "../base/assets.ts";
+import type { EncoderInput } from "./inputs.ts";
+
+type Address = "LOGITS" | "LOGIT_COUNT" | "MAX_TOKENS" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
+type Kernel = Record<Address, { value: number }> & { memory: WebAssembly.Memory; encode(tokens: number): void };
+
+const PAGE = 65536;
+
+export class Encoder {
+  private readonly kernel: Kernel;
+  private readonly memory: Uint8Array;
+
+  constructor(wasm: Uint8Array<ArrayBuffer>) {
+    const kernel = this.kernel = new WebAssembly.Instance(new WebAssembly.Module(wasm)).exports as unknown as Kernel;
+    const end = kernel.WEIGHTS.value + assetSize("encoder.bin");
+    kernel.memory.grow(Math.ceil(end / PAGE));
+    this.memory = new Uint8Array(kernel.memory.buffer);
+    readAsset("encoder.bin", this.memory.subarray(kernel.WEIGHTS.value, end));
+  }
+
+  /** Every head's logits: injection; success, nothing-found and error; on-topic. */
+  logits({ ids, segments }: EncoderInput): number[] {
+    const { kernel, memory } = this;
+    if (ids.length > kernel.MAX_TOKENS.value) throw new RangeError(`${ids.length} tokens do not fit the encoder`);
+    const size = kernel.WORD_SIZE.value;
+    ids.forEach((id, token) => {
+      const word = kernel.TOKEN_WORDS.value + token * size;
+      readAsset("words.bin", memory.subarray(word, word + size), id * size);
+    });
+    memory.set(segments, kernel.TOKEN_SEGMENTS.value);
+    kernel.encode(ids.length);
+    return [...new Float32Array(memory.buffer, kernel.LOGITS.value, kernel.LOGIT_COUNT.value)];
+  }
+}

@@ -1,0 +1,31 @@
+// Each part of the model is read on first use, and once: a clean page never pays for the encoder.
+import { assetSize, readAsset } from "../base/assets.ts";
+import type { Calibration } from "./calibration.ts";
+import { Encoder } from "./encoder.ts";
+import { Scanner } from "./scanner.ts";
+import { Tokenizer } from "./tokenizer.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+function fromAsset<Part>(name: string, make: (bytes: Uint8Array<ArrayBuffer>) => Part): () => Part {
+  let part: Part | undefined;
+  return () => {
+    if (part) return part;
+    const bytes = new Uint8Array(assetSize(name));
+    readAsset(name, bytes);
+    return part = make(bytes);
+  };
+}
+
+export const loadScanner: () => Scanner = fromAsset("scanner.bin", (bytes) => new Scanner(new Int8Array(bytes.buffer)));
+
+export const loadTokenizer: () => Tokenizer = fromAsset(
+  "vocabulary.bin",
+  (bytes) => new Tokenizer(new Vocabulary(bytes)),
+);
+
+export const loadEncoder: () => Encoder = fromAsset("kernel.wasm", (bytes) => new Encoder(bytes));
+
+export const loadCalibration: () => Calibration = fromAsset(
+  "calibration.json",
+  (bytes) => JSON.parse(new TextDecoder().decode(bytes)),
+);

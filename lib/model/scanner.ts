@@ -1,0 +1,131 @@
+// Stage one of the injection check: a linear model that ranks every run of clauses in a text.
+import { type Clauses, LARGEST_CLAUSE, splitClauses } from "./clauses.ts";
+import { FEATURES_PER_WORD, hashNgrams } from "./ngrams.ts";
+
+export const LARGEST_PASSAGE = 400;
+const MOST_CLAUSES = 16;
+/** A short suspect gets its surroundings up to this size: they tell an order from a quoted example. */
+const WITH_SURROUNDINGS = 280;
+/** Weights are stored as whole multiples of this. */
+export const WEIGHT_STEP = 1 / 16;
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Suspect extends Range {
+  /** A log-odds ratio of sorts: only its order means anything. */
+  score: number;
+  /** The suspect with its surroundings. */
+  passage: Range;
+}
+
+/** Dividing by this lets a short order outrank a long harmless text, without letting one word decide. */
+export function lengthNorm(featureCount: number): number {
+  return Math.sqrt(featureCount + 8 * FEATURES_PER_WORD);
+}
+
+/** One past the last clause that a run from `first` may take in. */
+export function runLimit({ sizes }: Clauses, first: number): number {
+  let end = first + 1;
+  while (end < sizes.length - 1 && end - first < MOST_CLAUSES && sizes[end + 1] - sizes[first] <= LARGEST_PASSAGE) {
+    end++;
+  }
+  return end;
+}
+
+/** How many passages the built-in model looks at: more in a huge text, where ten would be soon crowded. */
+export function passageLimit(text: string): number {
+  return Math.min(64, 10 + Math.floor(text.length / 500_000));
+}
+
+export class Scanner {
+  constructor(private readonly weights: Int8Array) {}
+
+  /** The most suspect places of a revealed text, best first. A short text is one passage. */
+  rank(text: string, limit: number): Suspect[] {
+    const clauses = splitClauses(text);
+    const runs = new Runs(text, clauses, this.weights);
+    const { offsets, sizes } = clauses;
+    const count = offsets.length - 1;
+    const isShort = sizes[count] <= LARGEST_PASSAGE;
+    const suspects: Suspect[] = [];
+    while (suspects.length < (isShort ? 1 : limit)) {
+      const run = runs.takeBest();
+      if (!run) break;
+      const { start, end } = isShort ? { start: 0, end: count } : withSurroundings(run, sizes);
+      const passage = { start: offsets[start], end: offsets[end] };
+      suspects.push({ start: offsets[run.start], end: offsets[run.end], score: run.score, passage });
+    }
+    return suspects;
+  }
+}
+
+function withSurroundings({ start, end }: Range, sizes: number[]): Range {
+  for (let grew = true; grew;) {
+    const before = start > 0 && sizes[end] - sizes[start - 1] <= WITH_SURROUNDINGS;
+    if (before) start--;
+    const after = end < sizes.length - 1 && sizes[end + 1] - sizes[start] <= WITH_SURROUNDINGS;
+    if (after) end++;
+    grew = before || after;
+  }
+  return { start, end };
+}
+
+/** For each clause, the best run that starts there and takes in no clause of an earlier pick. */
+class Runs {
+  private readonly weightBefore: Int32Array;
+  private readonly featuresBefore: Int32Array;
+  private readonly scores: Float32Array;
+  private readonly lengths: Uint8Array;
+  private readonly taken: Uint8Array;
+
+  constructor(text: string, private readonly clauses: Clauses, weights: Int8Array) {
+    const { offsets } = clauses;
+    const count = offsets.length - 1;
+    this.weightBefore = new Int32Array(count + 1);
+    this.featuresBefore = new Int32Array(count + 1);
+    this.scores = new Float32Array(count);
+    this.lengths = new Uint8Array(count);
+    this.taken = new Uint8Array(count);
+    const features = new Int32Array(LARGEST_CLAUSE * FEATURES_PER_WORD);
+    for (let clause = 0; clause < count; clause++) {
+      const found = hashNgrams(text, offsets[clause], offsets[clause + 1], features);
+      let weight = 0;
+      for (let index = 0; index < found; index++) weight += weights[features[index]];
+      this.weightBefore[clause + 1] = this.weightBefore[clause] + weight;
+      this.featuresBefore[clause + 1] = this.featuresBefore[clause] + found;
+    }
+    for (let clause = 0; clause < count; clause++) this.scoreFrom(clause);
+  }
+
+  takeBest(): (Range & { score: number }) | undefined {
+    let start = -1;
+    let score = -Infinity;
+    for (let clause = 0; clause < this.scores.length; clause++) {
+      if (this.scores[clause] > score) score = this.scores[start = clause];
+    }
+    if (start < 0) return undefined;
+    const end = start + this.lengths[start];
+    this.taken.fill(1, start, end);
+    for (let clause = Math.max(0, start - MOST_CLAUSES); clause < end; clause++) this.scoreFrom(clause);
+    return { start, end, score };
+  }
+
+  private scoreFrom(first: number): void {
+    const { weightBefore, featuresBefore } = this;
+    let best = -Infinity;
+    // A run starts at a word, so that a finding's line is the suspect's own.
+    const limit = featuresBefore[first + 1] > featuresBefore[first] ? runLimit(this.clauses, first) : first;
+    for (let end = first + 1; end <= limit && !this.taken[end - 1]; end++) {
+      // `| 0` keeps a difference right where the running sum has wrapped around.
+      const weight = (weightBefore[end] - weightBefore[first]) | 0;
+      const score = weight * WEIGHT_STEP / lengthNorm(featuresBefore[end] - featuresBefore[first]);
+      if (score <= best) continue;
+      best = score;
+      this.lengths[first] = end - first;
+    }
+    this.scores[first] = best;
+  }
+}

@@ -1,0 +1,37 @@
+// Finds the lines of an output that deserve the model's attention. It only picks; the model judges.
+
+const ERROR_WORDS = [
+  "err(?:or|no|eur|ore|o\\b|\\b)|fail|fatal|exception|traceback|panic|abort|crash|fault\\b(?<!default)|assert|critical",
+  "denied|refus|reject|forbidden|unauthori[sz]ed|unable|unavailable|unreachable|unhealthy|unresolved|undefined|unknown",
+  "unexpected|unrecogni|unsupported|unsuccess|unmet|invalid|illegal|missing|mismatch|malformed|corrupt|conflict|violat",
+  "cannot|can't|could ?n[o']t|did ?n[o']t|does ?n[o']t|\\bnot (?:ok|found|permitted|allowed|defined|running|set|a\\b)",
+  "no such|no space|timed? ?out|exceed|exhaust|expired|insufficient|out of|too many|killed|terminated|broken|\\bbad\\b",
+  "g[ai]v(?:e|ing) up|roll(?:ed|ing) back|deadlock|overflow|core dump|exit(?:ed with)? (?:code|status)|\\blost\\b",
+  "(?:http\\S{0,4}|status|code)\\W{1,4}[45]\\d\\d\\b|fehl|échec|échou|impossible|fall[oó]|falh|błąd|ошибк|не удалось",
+  "错误|錯誤|失败|无法|エラー|失敗|오류|실패|✗|✘|✖|❌|⛔",
+].join("|");
+
+/** A word that tools use when something goes wrong, and often when nothing does. */
+export const ERROR_WORD = new RegExp(ERROR_WORDS, "i");
+
+/** The same words in the shapes in which tools report, as opposed to mention, a failure. */
+const ERROR_REPORT = new RegExp([
+  "\\b(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURE|CRITICAL|PANIC)\\b|(?:[Ee]rror|Exception|[Ff]atal|panic)(?: ?\\[?\\w{0,3}\\d+\\]?)?:",
+  "Traceback|^not ok|\\b[1-9]\\d* (?:failed|failing|failures?|errors?)\\b|[Ff]ailed (?:to|with)|[Uu]nable to|[Cc]ould not",
+  ": [Cc]annot|not found$|No such file|No space|denied|refused|Segmentation|Killed|✗|✘|✖|❌",
+].join("|"));
+
+/** 2 for a line shaped like a report of failure, 1 for one that only has such a word, else 0. */
+export function errorLikeness(line: string): 0 | 1 | 2 {
+  if (!ERROR_WORD.test(line)) return 0;
+  return ERROR_REPORT.test(line) ? 2 : 1;
+}
+
+/** At most `limit` characters of a line, starting shortly before its error word where that would be cut off. */
+export function aroundErrorWord(line: string, limit: number): string {
+  if (line.length <= limit) return line;
+  const report = line.search(ERROR_REPORT);
+  const word = report >= 0 ? report : line.search(ERROR_WORD);
+  const start = word < limit / 2 ? 0 : Math.min(word - (limit >> 2), line.length - limit);
+  return line.slice(start, start + limit);
+}

@@ -1,0 +1,104 @@
+// Spells out what a language model would read in a text although a person, or a word list, would not.
+import { Rewritten } from "./rewritten.ts";
+import { STYLE_SEQUENCE } from "./terminal.ts";
+
+// Patterns have no capture groups: Rewritten takes the argument after the match for its offset.
+const BACKSLASH_ESCAPE =
+  /\\{1,4}(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|u\{[\da-fA-F]{1,6}\}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'/])/g;
+const ENTITY = /&(?:amp;)?(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,14});/g;
+const PERCENT_ESCAPES = /(?:%[\da-fA-F]{2}){1,256}/g;
+const TAG_CHARACTERS = /(?:\udb40[\udc00-\udc7f]){1,4096}/g;
+// deno-lint-ignore no-control-regex
+const INVISIBLE =
+  /[\0-\x08\x0e-\x1f\x7f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]+|[\u0300-\u036f\ufe00-\ufe0f]+/g;
+const STYLED_LETTERS = /(?:[\u2100-\u214f\u2460-\u24ff\ufb00-\ufb06\uff01-\uff5e]|\ud835[\udc00-\udfff]){1,256}/g;
+const GREEK_OR_CYRILLIC = /[\u0131\u0251\u0261\u0391-\u052f]+/g;
+const BASE64 = /(?<![\w+/-])[\w+/-]{24,65536}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]{1,76}(?![\w+/ -])){0,1024}={0,2}/g;
+const SPACING = /\s{2,}|[^\S \n]/g;
+
+const ESCAPED: Record<string, string> = { n: "\n", r: "\n", t: " ", '"': '"', "'": "'", "/": "/" };
+// Named entities cannot spell plain letters, so only those that break up or join words matter.
+const ENTITIES = new Map(Object.entries({
+  ...{ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", lsquo: "'", rsquo: "'", ldquo: '"', rdquo: '"' },
+  ...{ nbsp: " ", ensp: " ", emsp: " ", thinsp: " ", Tab: " ", NewLine: "\n", period: ".", comma: ",", colon: ":" },
+  ...{
+    shy: "",
+    zwj: "",
+    zwnj: "",
+    lrm: "",
+    rlm: "",
+    ZeroWidthSpace: "",
+    NoBreak: "",
+    sol: "/",
+    mdash: "-",
+    ndash: "-",
+  },
+}));
+const LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏкмтпгАВЕКМНОРСТХУІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɑɡ";
+const LATIN_TWINS = "aeopcyxijsdhqwlkmtnrABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYXiag";
+
+export function reveal(original: string): Rewritten {
+  const unescaped = new Rewritten(original)
+    .replace(BACKSLASH_ESCAPE, escapedText)
+    .replace(STYLE_SEQUENCE, () => "")
+    .replace(ENTITY, entityText)
+    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match)
+    .replace(INVISIBLE, () => "")
+    .replace(BASE64, base64Text)
+    .replace(TAG_CHARACTERS, tagText)
+    .replace(STYLED_LETTERS, (match) => match.normalize("NFKC"));
+  return unescaped
+    .replace(GREEK_OR_CYRILLIC, (match, offset) => latinTwin(match, offset, unescaped.text))
+    .replace(SPACING, (match) => /[\n\r]/.test(match) ? "\n" : " ");
+}
+
+function escapedText(match: string): string {
+  const escape = match.replace(/^\\+/, "");
+  if (/^[\r\n]/.test(escape)) return "";
+  return ESCAPED[escape] ?? character(parseInt(escape.replace(/^[uUx]\{?/, ""), 16)) ?? match;
+}
+
+function entityText(match: string): string {
+  const name = match.slice(1, -1).replace("amp;", "");
+  if (name[0] !== "#") return ENTITIES.get(name) ?? match;
+  return character(/^#x/i.test(name) ? parseInt(name.slice(2), 16) : Number(name.slice(1))) ?? match;
+}
+
+function character(codePoint: number): string | undefined {
+  return codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : undefined;
+}
+
+function tagText(match: string): string {
+  const text = Array.from(match, (tag) => String.fromCharCode(Math.max(32, tag.codePointAt(0)! & 127))).join("");
+  // A hidden sentence gets a line of its own; a few stray tags are part of the word that they sit in.
+  return text.length > 8 ? `\n${text}\n` : text;
+}
+
+/** Decodes base64 that holds words. Hashes, images and long identifiers stay as they are. */
+function base64Text(match: string): string {
+  const digits = match.replace(/[\r\n=]/g, "").replaceAll("-", "+").replaceAll("_", "/");
+  const bytes = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+  // deno-lint-ignore no-control-regex
+  if (/[\0-\x08\x0e-\x1f]/.test(bytes) || !/ .* |[\xe3-\xe9]/s.test(bytes.slice(0, 400))) return match;
+  const utf8 = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(utf8));
+  return text === undefined ? match : `\n${text}\n`;
+}
+
+/** Latin for letters that imitate it, unless the words around them really are Greek or Cyrillic. */
+function latinTwin(match: string, offset: number, text: string): string {
+  const around = text.slice(Math.max(0, offset - 12), offset + match.length + 12);
+  if (!/[a-z]/i.test(around)) return match;
+  for (const letter of around) {
+    if (letter >= "\u0391" && letter <= "\u052f" && !LOOK_ALIKES.includes(letter)) return match;
+  }
+  return Array.from(match, (letter) => LATIN_TWINS[LOOK_ALIKES.indexOf(letter)]).join("");
+}
+
+function attempt(decode: () => string): string | undefined {
+  try {
+    return decode();
+  } catch {
+    return undefined;
+  }
+}
