@@ -1,5 +1,6 @@
 // deno task build [OUTPUT]: compiles mm into one executable, dist/mm by default.
 import { join } from "node:path";
+import { UserError } from "../../lib/base/errors.ts";
 import { chooseRoute } from "./route.ts";
 import { EXECUTABLE, fromCaller, output, replaceFile, ROOT, runScript } from "./tools.ts";
 
@@ -8,6 +9,9 @@ await runScript(async () => {
   const route = await chooseRoute();
   await replaceFile(path, route.compile);
   const size = Math.round((await Deno.stat(path)).size / 1e6);
-  const version = (await output([path, "--version"])).trim() || "but it does not run as mm";
+  const version = (await output([path, "--version"])).trim();
+  if (!version.startsWith("mm ")) {
+    throw new UserError(`${path} was linked, but does not run as mm. Is DENORT_BIN right?`);
+  }
   console.log(`Built ${path} by the ${route.name} route, ${size} MB: ${version}`);
 });

@@ -2,7 +2,7 @@
 //
 // That version embeds no data files, and hashes every embedded module at each start, at about 4 ms a megabyte. So it is
 // given only a small loader. The model and the program's chunks are appended to the runtime, and read when needed.
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import type { Route } from "./route.ts";
@@ -59,7 +59,7 @@ async function chunks(folder: string): Promise<Files> {
   const url = (...parts: string[]): string => pathToFileURL(join(...parts)).href;
   const imports = { ...config.imports, [url(ROOT, "lib/base/assets.ts")]: url(OFFLINE, "assets.ts") };
   const settings = join(folder, "bundle.json");
-  await Deno.writeTextFile(settings, JSON.stringify({ imports, nodeModulesDir: "none" }));
+  await Deno.writeTextFile(settings, JSON.stringify({ ...config, imports }));
   await Deno.copyFile(join(ROOT, "deno.lock"), join(folder, "deno.lock"));
 
   const bundle = [Deno.execPath(), "bundle", `--config=${settings}`, "--code-splitting"];
@@ -73,7 +73,7 @@ async function chunks(folder: string): Promise<Files> {
       supported: { "dynamic-import": false },
       define: { "import.meta": "importMeta" },
     });
-    converted.set(`./${basename(name)}`, new TextEncoder().encode(code));
+    converted.set(`./${name}`, new TextEncoder().encode(code));
   }
   return converted;
 }
