@@ -67,3 +67,8 @@ Deno.test("a check starts without loading any package", () => {
   for (const module of loaded) for (const { from, to } of eager) if (from === module) loaded.add(to);
   assert.deepEqual(listed(eager.filter(({ from, to }) => loaded.has(from) && to.startsWith("npm:"))), []);
 });
+
+Deno.test("packages are listed in deno.json, though `deno add` prefers package.json", () => {
+  const { dependencies, devDependencies } = JSON.parse(Deno.readTextFileSync(`${ROOT}package.json`));
+  assert.deepEqual({ ...dependencies, ...devDependencies }, {});
+});
