@@ -12,22 +12,22 @@ import type {
   StreamOptions,
 } from "./chat.ts";
 import { brokenStream, serverError } from "./chat_error.ts";
-import { QUIET_SDK, transport, withOverrides } from "./transport.ts";
+import { fetchWith, QUIET_SDK, rethrowFailure, withOverrides } from "./transport.ts";
 
 /** The API requires a limit. `request: {max_tokens: N}` changes it. */
 const MAX_TOKENS = 16_000;
 const CACHED = { cache_control: { type: "ephemeral" } };
 
 export function createProvider(settings: ModelSettings): Provider {
+  const fetch = fetchWith(settings.apiKey ? { "x-api-key": settings.apiKey } : {});
+  // The SDK adds /v1 itself, and every other baseUrl in mm ends in it.
+  const baseURL = settings.baseUrl.replace(/\/v1\/?$/, "");
+  const client = new Anthropic({ ...QUIET_SDK, authToken: null, baseURL, fetch });
   return async (request, options) => {
-    const { fetch, explain } = transport(settings.apiKey ? { "x-api-key": settings.apiKey } : {});
-    // The SDK adds /v1 itself, and every other baseUrl in mm ends in it.
-    const baseURL = settings.baseUrl.replace(/\/v1\/?$/, "");
-    const client = new Anthropic({ ...QUIET_SDK, authToken: null, baseURL, fetch });
     const body = { ...withOverrides(wireRequest(settings.model, request), settings.request), stream: true };
     const call = client.messages.create(body as Anthropic.MessageCreateParamsStreaming, { signal: options.signal });
     try {
-      return await readStream(await explain(call), options);
+      return await readStream(await call.catch(rethrowFailure), options);
     } catch (error) {
       throw error instanceof Anthropic.APIError && error.error ? serverError(JSON.stringify(error.error)) : error;
     }

@@ -5,17 +5,17 @@ import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
 import type { ChatRequest, Completion, Message, ModelSettings, Provider, StreamOptions } from "./chat.ts";
 import { brokenStream, ChatError, serverError } from "./chat_error.ts";
 import { OpenAiReply } from "./openai_reply.ts";
-import { QUIET_SDK, transport, withOverrides } from "./transport.ts";
+import { fetchWith, QUIET_SDK, rethrowFailure, withOverrides } from "./transport.ts";
 
 export function createProvider(settings: ModelSettings): Provider {
+  const fetch = fetchWith(settings.apiKey ? { authorization: `Bearer ${settings.apiKey}` } : {});
+  const client = new OpenAI({ ...QUIET_SDK, baseURL: settings.baseUrl, fetch });
   return async (request, options) => {
-    const { fetch, explain } = transport(settings.apiKey ? { authorization: `Bearer ${settings.apiKey}` } : {});
-    const client = new OpenAI({ ...QUIET_SDK, baseURL: settings.baseUrl, fetch });
-    const body = withOverrides(wireRequest(settings.model, request), settings.request);
-    const call = client.chat.completions.create(body as unknown as OpenAI.ChatCompletionCreateParamsStreaming, {
-      signal: options.signal,
-    });
-    const response = await explain(call.asResponse());
+    // As text, since the body holds fields of other servers, and the SDK would walk the whole history to encode it.
+    const body = JSON.stringify(withOverrides(wireRequest(settings.model, request), settings.request));
+    const headers = { "content-type": "application/json" };
+    const call = client.post("/chat/completions", { body, headers, stream: true, signal: options.signal });
+    const response = await call.asResponse().catch(rethrowFailure);
     const type = response.headers.get("content-type") ?? "";
     return /application\/json|html/.test(type) ? readWhole(response, options) : readStream(response, options);
   };

@@ -6,37 +6,35 @@ import { ChatError, serverError } from "./chat_error.ts";
 
 const PASSED_ON = ["accept", "content-type", "anthropic-version", "user-agent"];
 
-export interface Transport {
-  fetch: typeof fetch;
-  /** Waits for an SDK call. A failure keeps the server's own words, which the SDKs lose unless the body has their shape. */
-  explain<Result>(call: Promise<Result>): Promise<Result>;
+/** Takes a failure through an SDK untouched. Left to itself, an SDK loses any error body that is not of its own shape. */
+class Carrier extends Error {
+  constructor(readonly failure: ChatError) {
+    super("the request failed");
+  }
 }
 
-/** Serves one request. */
-export function transport(authentication: Record<string, string>): Transport {
-  let failure: ChatError | undefined;
-  return {
-    async fetch(url, init): Promise<Response> {
-      const offered = [...new Headers(init?.headers)].filter(([name]) => PASSED_ON.includes(name));
-      const headers = { ...Object.fromEntries(offered), ...authentication };
-      try {
-        // A redirect would carry the key and the conversation elsewhere.
-        const response = await fetch(url, { ...init, headers, redirect: "manual" });
-        if (response.ok) return response;
-        const body = await response.text();
-        const moved = response.headers.get("location");
-        failure = serverError(moved ? `moved to ${moved}; correct baseUrl` : body, response.status, response.headers);
-      } catch (error) {
-        const cause = messageOf((error as Error).cause ?? error).split(": ").at(-1);
-        failure = new ChatError(
-          "unreachable",
-          `cannot reach the model server at ${new URL(String(url)).origin}: ${cause}`,
-        );
-      }
-      throw failure;
-    },
-    explain: (call) => call.catch((error) => Promise.reject(failure ?? error)),
+export function fetchWith(authentication: Record<string, string>): typeof fetch {
+  return async (url, init) => {
+    const offered = [...new Headers(init?.headers)].filter(([name]) => PASSED_ON.includes(name));
+    const headers = { ...Object.fromEntries(offered), ...authentication };
+    // A redirect would carry the key and the conversation elsewhere.
+    const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch((error) => {
+      const cause = messageOf(error.cause ?? error).split(": ").at(-1);
+      const { origin } = new URL(String(url));
+      throw new Carrier(new ChatError("unreachable", `cannot reach the model server at ${origin}: ${cause}`));
+    });
+    if (response.ok) return response;
+    const body = await response.text();
+    const moved = response.headers.get("location");
+    throw new Carrier(
+      serverError(moved ? `moved to ${moved}; correct baseUrl` : body, response.status, response.headers),
+    );
   };
+}
+
+/** For the rejection of an SDK call that went through `fetchWith`. */
+export function rethrowFailure(error: Error): never {
+  throw error.cause instanceof Carrier ? error.cause.failure : error;
 }
 
 /** Options that stop an SDK from retrying, logging and timing out by itself: the model wrapper does these. */

@@ -30,6 +30,8 @@ export class View {
   approvedDiff?: string;
   /** A log gets warnings and faults only. */
   readonly #showsProgress = Deno.stderr.isTerminal();
+  readonly #running = new Map<string, string>();
+  #heading = "";
   #hookList: string[] = [];
   #tokens = { input: 0, output: 0, context: 0 };
   #openLine?: "text" | "thinking";
@@ -56,9 +58,15 @@ export class View {
         this.#tokens.output += event.outputTokens;
         if (!from) this.#tokens.context = event.inputTokens + event.outputTokens;
         return;
-      case "toolCall":
-        return this.#progress(`${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${summaryOf(event.input)}`);
+      case "toolCall": {
+        const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${summaryOf(event.input)}`;
+        this.#running.set(from + event.id, heading);
+        return this.#head(heading);
+      }
       case "toolResult":
+        // Calls that run side by side end in any order, and a result must stand under its own call.
+        if (this.#running.get(from + event.id) !== this.#heading) this.#head(this.#running.get(from + event.id) ?? "");
+        this.#running.delete(from + event.id);
         if (event.diff && event.diff !== this.approvedDiff) return this.#progress(paintDiff(event.diff, DIFF_LINES));
         return this.#progress(paint(event.isError ? "red" : "dim", glimpseOf(event.output)));
       case "hook":
@@ -96,6 +104,10 @@ export class View {
 
   #notice(message: string): void {
     this.line(paint("yellow", `mm: ${plainText(message)}`));
+  }
+
+  #head(heading: string): void {
+    this.#progress(this.#heading = heading);
   }
 
   #progress(text: string): void {
