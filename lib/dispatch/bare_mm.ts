@@ -11,9 +11,14 @@ export function withBareMm(command: string): { line: string; env: Record<string,
   const bin = Deno.env.get("MM_BIN") || selfExecutable();
   const env: Record<string, string> = { MM_BIN: bin };
   // `timeout 5 mm`, `env X=1 mm` and `exec mm` look at the PATH alone.
-  if (bin !== "mm" && /[\s"']mm(\s|$)/.test(command)) {
-    if (!launcherFolders.has(bin)) launcherFolders.set(bin, dirname(writeLauncher([bin])));
-    env.PATH = `${launcherFolders.get(bin)}${delimiter}${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`;
-  }
+  const folder = bin !== "mm" && /[\s"']mm(\s|$)/.test(command) && launcherFolder(bin);
+  if (folder) env.PATH = `${folder}${delimiter}${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`;
   return { line: FUNCTION + command, env };
+}
+
+function launcherFolder(bin: string): string | undefined {
+  try {
+    if (!launcherFolders.has(bin)) launcherFolders.set(bin, dirname(writeLauncher([bin])));
+  } catch { /* With nowhere to write, the function still serves most lines. */ }
+  return launcherFolders.get(bin);
 }
