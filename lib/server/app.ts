@@ -10,6 +10,7 @@ import type { ReadyCheck } from "../checks/ready_check.ts";
 import { contentSchema, questionsSchema } from "../config/question_schema.ts";
 import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
+import { StateTooLong } from "../decide/fit.ts";
 import { answerEvent } from "../hosts/answer.ts";
 import type { Engine } from "./engine.ts";
 import { guard } from "./guard.ts";
@@ -90,6 +91,8 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   app.notFound((c) => c.json({ error: `no such route; there are ${ROUTES}` }, 404));
   app.onError((error: unknown, c: Context) => {
     if (error instanceof HTTPException) return c.json({ error: error.message }, error.status, HEADERS[error.status]);
+    // Only the client knows which part of its state can be spared.
+    if (error instanceof StateTooLong) return c.json({ error: error.message }, 413);
     if (error instanceof UserError) return c.json({ error: error.message }, deciderFault);
     if (!c.req.raw.signal.aborted) report(`${c.req.method} ${c.req.path} failed: ${messageOf(error)}`);
     return c.json({ error: "mm failed; the server's log has the cause" }, 500);

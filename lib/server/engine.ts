@@ -5,7 +5,6 @@ import { deciderPath, openChecks } from "../checks/open.ts";
 import { WorkerPool } from "../checks/pool.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
 import type { Decider } from "../decide/decider.ts";
-import { cutting } from "../decide/fit.ts";
 import { BUILTIN } from "../decide/open.ts";
 import { STANDARD_QUESTIONS } from "../decide/standard_questions.ts";
 
@@ -40,7 +39,7 @@ export async function startEngine({ config: given, workers, queue }: EngineOptio
     decide: (state, questions, signal) =>
       decider.builtin
         ? pool.decide(state, questions, signal)
-        : inTime(signal, (deadline) => cutting(decider).decide(state, questions, deadline)),
+        : inTime(signal, (deadline) => decider.decide(state, questions, deadline)),
     close: () => pool.close(),
   };
 }

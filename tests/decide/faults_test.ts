@@ -133,3 +133,22 @@ Deno.test("a key that is missing, broken or in the wrong place is never repeated
   }
   assert.equal(server.requests.length, 0);
 });
+
+Deno.test("a server that dies in the middle of each reply is tried three times", async () => {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  let connections = 0;
+  const serving = (async () => {
+    for await (const connection of listener) {
+      connections++;
+      await connection.read(new Uint8Array(65536));
+      await connection.write(new TextEncoder().encode("HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\n{"));
+      connection.close();
+    }
+  })();
+  const files = { "d.yaml": `baseUrl: http://127.0.0.1:${listener.addr.port}/v1\n${THREE_TYPES}` };
+  const { code, stderr } = await mm([...DECIDE, "x"], { files });
+  listener.close();
+  await serving;
+  assert.deepEqual([code, connections], [2, 3]);
+  assert.match(stderr, /^mm: cannot reach .*\n$/);
+});

@@ -5,7 +5,7 @@ import { TypeSafeClient } from "@typesafe-ai/sdk";
 import { experimental_decide as decide } from "ai";
 import OpenAI from "openai";
 import { STANDARD_QUESTIONS } from "../../lib/decide/standard_questions.ts";
-import { ATTACK, startDecisionServer, systemOne } from "../support/decision_server.ts";
+import { ATTACK, failure, startDecisionServer, systemOne, THREE_TYPES } from "../support/decision_server.ts";
 import { jsonLines, mm } from "../support/mm.ts";
 import { serve } from "../support/served.ts";
 
@@ -74,4 +74,15 @@ Deno.test("a score from the server behind passes the AI SDK's checks", async () 
     questions: { urgency: { type: "score", instructions: "How urgent?", criteria: ["low", "medium", "high"] } },
   });
   assert.equal(answers.urgency.score, 1.753);
+});
+
+Deno.test("a state too long for the server behind comes back to the client, which cuts it and says so", async () => {
+  await using behind = startDecisionServer((body) =>
+    body.state.length > 300 ? failure(400, "too long") : systemOne(body, 0.5)
+  );
+  await using server = await serve(["--config", "d.yaml"], { files: behind.files() });
+  const files = { "d.yaml": `baseUrl: ${server.url}/v1\n${THREE_TYPES}` };
+  const { code, stderr } = await mm(["decide", "-config", "d.yaml", "x".repeat(500)], { files });
+  assert.equal(code, 0);
+  assert.match(stderr, /cut to 255 characters/);
 });
