@@ -23,6 +23,7 @@ const SILENT = { code: 0, stdout: "", stderr: "" };
 
 Deno.test("each check warns about its own fault, and clean results add nothing", async () => {
   await using scratch = new Scratch();
+  scratch.env.ON_TOPIC_THRESHOLD = samples.ON_TOPIC_THRESHOLD;
   const shell = (output: string) => ({
     ...payload("copilot-bash", ["deploying\nError: upload failed", output]),
     toolArgs: JSON.stringify({ command: "./deploy.sh" }),

@@ -14,6 +14,8 @@ export interface Setting {
   /** The node_modules folder. */
   modules: string;
   url: string;
+  /** The working folder, which the agent is to trust. */
+  project: string;
   mcp: { command: string; args: string[] };
 }
 
@@ -68,7 +70,7 @@ export const AGENTS: Agent[] = [{
   npm: "@openai/codex",
   version: "0.177.3",
   protocol: openaiResponses,
-  launch: ({ modules, url, mcp }) => ({
+  launch: ({ modules, url, mcp, project }) => ({
     // The flag stands in for the approval that a user gives in /hooks.
     command: ["node", `${modules}/@openai/codex/bin/codex.js`, "exec", "--dangerously-bypass-hook-trust", TASK],
     env: { MOCK_KEY: "dummy" },
@@ -77,6 +79,7 @@ export const AGENTS: Agent[] = [{
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
+projects."${project}".trust_level = "trusted"
 model_providers.mock = { name = "mock", base_url = "${url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
 mcp_servers.notes = { command = "${mcp.command}", args = ${JSON.stringify(mcp.args)}, required = true }
 `,
@@ -130,6 +133,7 @@ mcp_servers.notes = { command = "${mcp.command}", args = ${JSON.stringify(mcp.ar
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       COPILOT_PROVIDER_API_KEY: "dummy",
       COPILOT_MODEL: "mock",
+      GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true",
     },
     files: {
       ".copilot/mcp-config.json": JSON.stringify({ mcpServers: { notes: { type: "local", ...mcp, tools: ["*"] } } }),
