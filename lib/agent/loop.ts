@@ -22,7 +22,7 @@ export async function answerPrompt(session: Session, prompt: string, signal: Abo
   if (submitted.block !== undefined) throw new UserError(`a hook blocked this prompt: ${submitted.block}`);
   tell(prompt, [...heldContexts.splice(0), ...submitted.contexts]);
 
-  for (let turn = 0, stopBlocks = 0; turn < maxTurns; turn++) {
+  for (let turn = 1, stopBlocks = 0; turn <= maxTurns; turn++) {
     const { content, calls } = await nextReply(session, signal);
     if (calls.length > 0) {
       await runToolCalls(session, calls, signal);
@@ -30,7 +30,7 @@ export async function answerPrompt(session: Session, prompt: string, signal: Abo
     }
     const answer = content.trim();
     const stop = await fire({ event: "stop", answer }, signal);
-    if (stop.block !== undefined && stopBlocks++ < MAX_STOP_BLOCKS) {
+    if (stop.block !== undefined && stopBlocks++ < MAX_STOP_BLOCKS && turn < maxTurns) {
       tell("", [`Do not stop yet: ${stop.block}`, ...stop.contexts]);
       continue;
     }

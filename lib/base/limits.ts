@@ -66,7 +66,7 @@ export const MAX_MCP_MESSAGE_LENGTH = 32 * MIB;
 /** A prompt read from standard input. */
 export const MAX_PROMPT_BYTES = 16 * MIB;
 
-/** The text and reasoning of one reply of a chat model. */
+/** One reply of a chat model: its text and reasoning, and likewise its calls' arguments. */
 export const MAX_MODEL_REPLY_CHARACTERS = 4 * MIB;
 
 /** One AGENTS.md or SKILL.md. */

@@ -197,6 +197,26 @@ Deno.test("waits grow, and a signal ends one", async () => {
   assert.ok(second > first && first > 0);
 });
 
+Deno.test("a reply without end is given up, in its text or in a call", async () => {
+  const filler = "x".repeat(100_000);
+  for (const part of [chunk({ content: filler }), piece(0, "a", "f", filler)]) {
+    const bytes = new TextEncoder().encode(`data: ${JSON.stringify(part)}\n\n`);
+    await assert.rejects(
+      replyTo(new Response(new ReadableStream({ pull: (body) => body.enqueue(bytes) }))),
+      /does not end/,
+    );
+  }
+});
+
+Deno.test("a connection that is cut in mid-reply is tried again", async () => {
+  const body = new ReadableStream({
+    start: (stream) => stream.enqueue(new TextEncoder().encode(`data: ${JSON.stringify(PARTIAL)}\n\n`)),
+    pull: (stream) => new Promise((resolve) => setTimeout(resolve, 50)).then(() => stream.error("cut on purpose")),
+  });
+  const { message, events } = await replyTo(new Response(body), "Whole.");
+  assert.deepEqual([message.content, events.filter(({ type }) => type === "retry").length], ["Whole.", 1]);
+});
+
 Deno.test("a stream that falls silent is given up", async () => {
   const body = new ReadableStream({ start: (stream) => stream.enqueue(new TextEncoder().encode(": wait\n\n")) });
   await using server = startChatServer([new Response(body)]);

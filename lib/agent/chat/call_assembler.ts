@@ -1,7 +1,9 @@
 // Joins the streamed pieces of tool calls. Servers omit, repeat and misnumber `index` and `id`.
 import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
+import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
 import { plainLine } from "../../text/plain.ts";
 import type { ToolCall } from "./chat.ts";
+import { endlessReply } from "./chat_error.ts";
 
 export interface CallPiece {
   index?: unknown;
@@ -19,12 +21,14 @@ interface OpenCall {
 export class CallAssembler {
   readonly #calls: OpenCall[] = [];
   readonly #byIndex = new Map<number, OpenCall>();
+  #size = 0;
 
   push(piece: CallPiece): void {
     const id = filled(piece.id);
     const name = filled(piece.name);
     const index = typeof piece.index === "number" ? piece.index : undefined;
     const text = isObject(piece.arguments) ? JSON.stringify(piece.arguments) : filled(piece.arguments) ?? "";
+    if ((this.#size += text.length) > MAX_MODEL_REPLY_CHARACTERS) throw endlessReply();
     let call = this.#continued(index, id);
     // With no id to tell them apart, only a new name after finished arguments shows that another call begins.
     if (call && !id && name && isObject(tryParseJson(call.arguments))) {

@@ -60,6 +60,10 @@ export function brokenStream(): ChatError {
   return new ChatError("transient", "the model's reply stopped before its end");
 }
 
+export function endlessReply(): ChatError {
+  return new ChatError("refused", "the model's reply does not end; set a token limit under request: in the agent file");
+}
+
 function innerMessage(value: unknown): string | undefined {
   if (typeof value === "string") return value;
   return isObject(value) ? innerMessage(value.error ?? value.message ?? value.detail) : undefined;

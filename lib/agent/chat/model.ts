@@ -1,11 +1,11 @@
 // A provider made dependable: a deadline on silence, retries with backoff, and no empty answers.
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../base/errors.ts";
+import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
 import type { ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
-import { ChatError } from "./chat_error.ts";
+import { ChatError, endlessReply } from "./chat_error.ts";
 
 const ATTEMPTS = 5;
 const FIRST_WAIT = 500;
@@ -65,7 +65,7 @@ export class ChatModel {
     };
     const onDelta = (delta: Delta): void => {
       reasoned ||= delta.type === "reasoning";
-      if ((size += delta.text.length) > MAX_MODEL_REPLY_CHARACTERS) refuse("the model's reply does not end");
+      if ((size += delta.text.length) > MAX_MODEL_REPLY_CHARACTERS) giveUp.abort(endlessReply());
       emit?.(delta);
     };
     signal.throwIfAborted();
@@ -86,7 +86,7 @@ export class ChatModel {
   #asChatError(cause: unknown): ChatError {
     const error = cause instanceof ChatError
       ? cause
-      : new ChatError("transient", `the model's reply broke off: ${messageOf(cause)}`);
+      : new ChatError("transient", `the model's reply broke off: ${fetchFailure(cause)}`);
     // Servers quote a key that they reject.
     if (this.settings.apiKey) error.message = error.message.replaceAll(this.settings.apiKey, "[key]");
     return error;

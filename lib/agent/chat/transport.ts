@@ -1,6 +1,6 @@
 // What both SDKs send through. They read keys, accounts and headers from the environment on their own; none of that
 // may reach a server that it was not named for, so the headers are chosen here.
-import { messageOf } from "../../base/errors.ts";
+import { fetchFailure } from "../../base/fetch_failure.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { ChatError, serverError } from "./chat_error.ts";
 
@@ -19,7 +19,7 @@ export function fetchWith(authentication: Record<string, string>): typeof fetch 
     const headers = { ...Object.fromEntries(offered), ...authentication };
     // A redirect would carry the key and the conversation elsewhere.
     const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch((error) => {
-      const cause = messageOf(error.cause ?? error).split(": ").at(-1);
+      const cause = fetchFailure(error);
       const { origin } = new URL(String(url));
       throw new Carrier(new ChatError("unreachable", `cannot reach the model server at ${origin}: ${cause}`));
     });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Redact } from "../../agent/redact.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
 import { stateDir } from "../../base/paths.ts";
+import { replaceFile } from "../../base/replace_file.ts";
 
 const FORMAT_VERSION = 1;
 const KEPT = 500;
@@ -19,10 +20,8 @@ export class History {
     try {
       // Read again, since another mm may have added to it.
       const text = JSON.stringify({ version: FORMAT_VERSION, prompts: withPrompt(saved()) }, this.redact);
-      const draft = `${path()}.${Deno.pid}`;
       Deno.mkdirSync(stateDir(), { recursive: true, mode: 0o700 });
-      Deno.writeTextFileSync(draft, text, { mode: 0o600 });
-      Deno.renameSync(draft, path());
+      replaceFile(path(), text, 0o600);
     } catch {
       // It still serves this run.
     }
