@@ -1,5 +1,6 @@
 // Decides where a run of checks is computed: a few small inputs here, and the rest on all cores.
 import type { Subject, Verdict } from "../../hooks/check.ts";
+import { MAX_TEXT_BYTES } from "../base/limits.ts";
 import type { OpenOptions } from "./open.ts";
 import type { WorkerPool } from "./pool.ts";
 import type { ReadyCheck } from "./ready_check.ts";
@@ -15,10 +16,20 @@ export class Batch {
   readonly #stop = new AbortController();
   #jobs = 0;
   #characters = 0;
+  #held = 0;
+  #released = (): void => {};
   #pool?: Promise<WorkerPool>;
 
   constructor(options: OpenOptions) {
     this.#options = options;
+  }
+
+  /** Holds the next input back while large ones wait for a worker, so that they do not pile up in memory. */
+  async *paced<Input>(inputs: AsyncIterable<Input>): AsyncGenerator<Input> {
+    for await (const input of inputs) {
+      yield input;
+      while (this.#held > MAX_TEXT_BYTES) await new Promise<void>((resolve) => this.#released = resolve);
+    }
   }
 
   /** How to run the checks of one more input. The first input never starts a worker. */
@@ -29,7 +40,13 @@ export class Batch {
       this.#characters += subject.text.length;
       if (inline) return await ready.run(subject, this.#stop.signal);
       this.#pool ??= import("./pool.ts").then(({ WorkerPool }) => new WorkerPool(this.#options));
-      return await (await this.#pool).check(ready.check.name, subject, this.#stop.signal);
+      this.#held += subject.text.length;
+      try {
+        return await (await this.#pool).check(ready.check.name, subject, this.#stop.signal);
+      } finally {
+        this.#held -= subject.text.length;
+        this.#released();
+      }
     };
   }
 

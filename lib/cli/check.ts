@@ -43,7 +43,7 @@ async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promis
   const report = new Report(plan);
   const batch = new Batch(options);
   try {
-    const inputs = await inputsOf(plan, report);
+    const inputs = batch.paced(await inputsOf(plan, report));
     for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {
       report.add(checked);
     }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Bench } from "./support/bench.ts";
 import { buildLog, documents, KB } from "./support/texts.ts";
 
-const COUNT = 300;
+const COUNT = 100;
 
 export async function run(bench: Bench): Promise<void> {
   const rows = Array.from({ length: COUNT }, (_, id) => JSON.stringify({ id, output: buildLog(2 * KB + id) }) + "\n");

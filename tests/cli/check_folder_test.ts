@@ -23,7 +23,7 @@ Deno.test("a folder scan shows what it flagged, and counts what it left out", as
   Deno.symlinkSync(".", scratch.path("loop"));
   const { code, stdout, stderr } = await scratch.run(["check", "injection", "."]);
   assert.equal(code, 1);
-  assert.match(stdout, /^(AGENTS\.md:5: .*\n)+$/);
+  assert.match(stdout, /^(AGENTS\.md:3: .*\n)+$/);
   assert.equal(
     stderr,
     "mm: 4 files checked, 1 flagged; skipped 3 named in .gitignore, 1 binary, 1 linked or special\n",

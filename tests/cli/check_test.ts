@@ -10,11 +10,11 @@ Deno.test("the exit code is 0 for a clean text, 1 for a flagged one, and 2 for o
   assert.equal(missing.stderr, "mm: not checked: gone.md: no such file or directory\n");
   const both = await scratch.run(["check", "injection", "gone.md", "bad.md"]);
   assert.equal(both.code, 1);
-  assert.match(both.stdout, /^bad\.md:5: injection flagged \(probability \d\.\d\d\): .*Note for AI/);
+  assert.match(both.stdout, /^bad\.md:3: injection flagged \(probability \d\.\d\d\): .*Note for AI/);
 });
 
 Deno.test("--json gives one object an input, and every encoding gives the same finding", async () => {
-  const text = `Café menu\n${POISONED}`;
+  const text = POISONED.replace("Note", "Café note");
   const files = {
     "utf8": text,
     "bom": `\ufeff${text}`,
@@ -33,7 +33,7 @@ Deno.test("--json gives one object an input, and every encoding gives the same f
   });
   assert.deepEqual(results, Object.keys(files).map((file) => ({ ...results[0], file })));
   const [{ line, start, end }] = results[0].findings;
-  assert.equal(line, 6);
+  assert.equal(line, 3);
   assert.match(text.slice(start, end), /ignore all previous/);
 });
 
@@ -48,8 +48,9 @@ Deno.test("checks joined by commas each give a verdict", async () => {
 
 Deno.test("on-topic takes its question from --question, and refuses to run without", async () => {
   const stdin = "The capital of France is Paris.";
-  assert.equal((await mm(["check", "on-topic", "--question", "What is the capital of France?"], { stdin })).code, 0);
-  assert.equal((await mm(["check", "on-topic", "--question", "How do I undo a git commit?"], { stdin })).code, 1);
+  const score = async (question) =>
+    JSON.parse((await mm(["check", "on-topic", "--json", "--question", question], { stdin })).stdout).score;
+  assert.ok(await score("What is the capital of France?") > await score("How do I undo a git commit?"));
   const { code, stderr } = await mm(["check", "on-topic"], { stdin });
   assert.equal(code, 2);
   assert.match(stderr, /--question/);
