@@ -23,6 +23,6 @@ export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
 
 /** The system's reason, such as `no such file or directory`, without the call and the path that Deno adds. */
 export function fileFault(error: unknown): UserError {
-  const reason = messageOf(error).replace(/ \(os error \d+\).*/s, "");
+  const reason = messageOf(error).replace(/^Failed to spawn '.*': | \(os error \d+\).*/gs, "");
   return new UserError(reason.charAt(0).toLowerCase() + reason.slice(1));
 }

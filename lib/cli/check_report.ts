@@ -71,7 +71,7 @@ export class Report {
       } else if (this.#json) {
         const { check, ...rest } = result.verdict;
         this.#write(jsonLine({ id, check, file, ...rest }));
-      } else if (result.verdict.flagged || !origin.inFolder) {
+      } else if (result.verdict.flagged || !(origin.inFolder || origin.exitCode)) {
         this.#write(readable(origin, result.verdict, result.threshold, this.#paint));
       }
     }

@@ -1,4 +1,6 @@
 // The three standard streams. Writes are synchronous and whole, so nothing is lost or reordered at exit.
+import { UserError } from "../base/errors.ts";
+import { fileFault } from "../base/file_chunks.ts";
 import { readAll } from "../base/streams.ts";
 import { decodeText } from "../text/decode.ts";
 import { plainText } from "../text/plain.ts";
@@ -17,7 +19,8 @@ export function writeOut(data: string | Uint8Array): void {
   try {
     writeAll("stdout", data);
   } catch (error) {
-    throw error instanceof Deno.errors.BrokenPipe ? new ClosedPipe("standard output was closed") : error;
+    if (error instanceof Deno.errors.BrokenPipe) throw new ClosedPipe("standard output was closed");
+    throw new UserError(`cannot write to standard output: ${fileFault(error).message}`);
   }
 }
 
@@ -61,7 +64,7 @@ export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
     try {
       count = await Deno.stdin.read(buffer);
     } catch (error) {
-      if (!wouldBlock(error)) throw error;
+      if (!wouldBlock(error)) throw new UserError(`cannot read standard input: ${fileFault(error).message}`);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       continue;
     }

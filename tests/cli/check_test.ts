@@ -142,3 +142,10 @@ Deno.test("--jsonl answers a row before the next one comes", async () => {
   reader.releaseLock();
   assert.equal((await child.output()).code, 0);
 });
+
+Deno.test("a full disk is named as the cause", { ignore: Deno.build.os !== "linux" }, async () => {
+  await using scratch = new Scratch();
+  const { code, stderr } = await scratch.shell("mm check outcome --tee > /dev/full", { stdin: SUCCESS });
+  assert.equal(code, 2);
+  assert.match(stderr, /cannot write to standard output: no space left/);
+});
