@@ -37,12 +37,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [
-            gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL
-            for token in tokens
-        ]
-    )
+    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
     writer.add_add_bos_token(False)
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
@@ -51,23 +46,17 @@ def add_weights(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head_size = config["hidden_size"] // config["num_attention_heads"]
     eight_bit = gguf.GGMLQuantizationType.Q8_0
-    weights: Any = safe_open(folder / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
+    weights: Any = safe_open(folder / "model.safetensors", "numpy")
     for name in weights.keys():  # noqa: SIM118
         tensor = weights.get_tensor(name).astype(np.float32)
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring rows of a head, where transformers rotates its two halves.
-            tensor = (
-                tensor.reshape(-1, 2, head_size // 2, tensor.shape[1])
-                .swapaxes(1, 2)
-                .reshape(tensor.shape)
-            )
+            tensor = tensor.reshape(-1, 2, head_size // 2, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
         gguf_name = str(names.get_name(name, try_suffixes=(".weight",)))
         if tensor.ndim == 1:
             writer.add_tensor(gguf_name, tensor)
         else:
-            writer.add_tensor(
-                gguf_name, gguf.quantize(tensor, eight_bit), raw_dtype=eight_bit
-            )
+            writer.add_tensor(gguf_name, gguf.quantize(tensor, eight_bit), raw_dtype=eight_bit)
 
 
 def main(repository: str, output: str) -> None:
