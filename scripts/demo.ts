@@ -3,7 +3,8 @@ import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { selfCommand } from "../lib/base/self.ts";
 import { plainText } from "../lib/text/plain.ts";
-import { type ChatRequest, lastMessage, type Reply, startChatServer } from "../tests/support/chat_server.ts";
+
+type Reply = string | { calls: { name: string; input: unknown }[] };
 
 interface Script {
   prompt: string;
@@ -14,35 +15,41 @@ interface Script {
   answer: string;
 }
 
-const ROOT = resolve(import.meta.dirname!, "..");
-const DEMOS = join(ROOT, "demos");
+const DEMOS = resolve(import.meta.dirname!, "../demos");
 
-function program(): string[] {
-  const built = Deno.env.get("MM_TEST_BIN");
-  if (built) return [resolve(ROOT, built)];
-  const own = Deno.env.get("MM_BIN");
-  return own ? [own] : selfCommand();
+/** A chat server on a free loopback port. `reply` gets the last message of each request. */
+function serveChat(reply: (message: string) => Reply): Deno.HttpServer<Deno.NetAddr> {
+  return Deno.serve({ hostname: "127.0.0.1", port: 0, onListen(): void {} }, async (request) => {
+    const next = reply((await request.json()).messages.at(-1).content);
+    const message = typeof next === "string"
+      ? { content: next }
+      : { tool_calls: next.calls.map(({ name, input }) => ({ function: { name, arguments: JSON.stringify(input) } })) };
+    return Response.json({ choices: [{ message }] });
+  });
 }
 
 async function play(name: string, folder: string): Promise<number> {
   const script: Script = JSON.parse(Deno.readTextFileSync(join(DEMOS, name, "script.json")));
   let missing = script.expect;
-  const answer = (request: ChatRequest): string => {
-    const message = lastMessage(request);
-    console.log(`What the model receives:\n${plainText(message).replace(/^/gm, "  │ ")}\n`);
+  const answer = (message: string): string => {
+    console.log(`What a model would receive:\n${plainText(message).replace(/^/gm, "  │ ")}\n`);
     missing = script.expect.filter((text) => !message.includes(text));
-    return missing.length === 0 ? script.answer : "(The script stops here.)";
+    if (missing.length > 0) return "(The script stops here.)";
+    console.log("The script's answer, written beforehand; a real model may not heed the note:");
+    return script.answer;
   };
-  await using chat = startChatServer([...script.replies, answer]);
+  await using chat = serveChat((message) => script.replies.shift() ?? answer(message));
+  const url = `http://127.0.0.1:${chat.addr.port}/v1`;
 
   const cwd = join(folder, name);
   cpSync(join(DEMOS, name), cwd, { recursive: true });
   console.log("The chat model's words are a script. The loop, the tools, the hooks and the checks are real.\n");
   console.log(`$ mm -config agent.yaml -p "${script.prompt}"\n`);
-  const [command, ...args] = program();
+  const own = Deno.env.get("MM_TEST_BIN") || Deno.env.get("MM_BIN");
+  const [command, ...args] = own ? [own] : selfCommand();
   const bin = /[\\/]/.test(command) ? resolve(command) : command;
   const { code } = await new Deno.Command(bin, {
-    args: [...args, "-config", "agent.yaml", "-model", "script", "-base-url", chat.url, "-p", script.prompt],
+    args: [...args, "-config", "agent.yaml", "-model", "script", "-base-url", url, "-p", script.prompt],
     cwd,
     env: { MM_PROVIDER: "openai", MM_BIN: args.length === 0 ? bin : "", XDG_STATE_HOME: join(folder, "state") },
     stdin: "null",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { lastMessage, startChatServer } from "../support/chat_server.ts";
+import { codeBlocks } from "../support/markdown.ts";
 import { MM, ROOT, Scratch } from "../support/mm.ts";
 
 const DEMO = [
@@ -12,7 +13,7 @@ const DEMO = [
   join(ROOT, "deno.json"),
   join(ROOT, "scripts/demo.ts"),
 ];
-const env: Record<string, string> = MM.length === 1 ? { MM_TEST_BIN: MM[0] } : {};
+const env: Record<string, string> = MM.length === 1 ? { MM_BIN: MM[0] } : {};
 
 const LISTS = {
   "decision-injection": /postToolCall read_file · mm check injection → context/,
@@ -26,7 +27,7 @@ for (const [name, list] of Object.entries(LISTS)) {
     await using scratch = new Scratch();
     const { code, stdout, stderr } = await scratch.exec([...DEMO, name], { env });
     assert.equal(code, 0, stdout + stderr);
-    assert.match(stdout, /are a script[^]*<hook-context/);
+    assert.match(stdout, /are a script[^]*<hook-context[^]*written beforehand/);
     assert.match(stderr, list);
   });
 }
@@ -42,8 +43,7 @@ Deno.test("a demo fails when its warning does not come, and an unknown name list
 });
 
 Deno.test("the commands of the how-to bring each warning to the model", async () => {
-  const page = Deno.readTextFileSync(join(ROOT, "docs/how-to.md"));
-  const commands = [...page.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block).join("\n");
+  const commands = codeBlocks("docs/how-to.md", "sh").join("\n");
   const call = (name: string, input: object) => ({ calls: [{ name, input }] });
   await using chat = startChatServer([
     call("read_file", { path: "notes.md" }),
