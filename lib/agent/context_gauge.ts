@@ -1,5 +1,6 @@
 // How full the model's context is: the server's last count, plus an estimate for what has been added since.
 import type { Message, Usage } from "./chat/chat.ts";
+import { oncePerMessage } from "./chat/once_per_message.ts";
 
 /** On the low side of what tokenizers give for prose, since code and logs are denser. */
 export const CHARACTERS_PER_TOKEN = 3.5;
@@ -9,11 +10,12 @@ const MESSAGES_BETWEEN_COMPACTIONS = 4;
 /** Ollama's smallest context is twice this, and it cuts a conversation down to at least half of it. */
 const SMALLEST_CUT = 1000;
 
+const sizeOf = oncePerMessage((message) =>
+  message.content.length + (message.role === "assistant" ? JSON.stringify(message.calls).length : 0)
+);
+
 export function charactersOf(messages: readonly Message[]): number {
-  return messages.reduce((sum, message) => {
-    if (message.role !== "assistant") return sum + message.content.length;
-    return sum + message.content.length + JSON.stringify(message.calls).length;
-  }, 0);
+  return messages.reduce((sum, message) => sum + sizeOf(message), 0);
 }
 
 export class ContextGauge {

@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { tryParseJson } from "../base/json.ts";
 import { z } from "../config/schema.ts";
 import type { Entry } from "./conversation.ts";
-import type { Redact } from "./redact.ts";
+import { type Redact, redactedJson } from "./redact.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -17,52 +17,59 @@ export interface Header {
 }
 
 export class ConversationWriter {
-  readonly #unwritten: (Header | Entry)[];
+  readonly #unwritten: string[];
+  #file?: Deno.FsFile;
   #failing = false;
 
-  /** `header` is for a new file, which is made at the first entry. */
+  /** `header` is for a new file, which is made at the first entry. It is not redacted: `-continue` matches its folder. */
   constructor(
     private readonly path: string,
     header: Header | undefined,
     private readonly redact: Redact,
     private readonly warn: (message: string) => void,
   ) {
-    this.#unwritten = header ? [header] : [];
+    this.#unwritten = header ? [JSON.stringify(header)] : [];
   }
 
   /** Never throws. What a full disk refuses is kept, and written once there is room. */
   append(entry: Entry): void {
-    this.#unwritten.push(entry);
+    this.#unwritten.push(redactedJson(entry, this.redact));
     try {
-      Deno.mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      for (; this.#unwritten.length > 0; this.#unwritten.shift()) {
-        appendLine(this.path, JSON.stringify(this.#unwritten[0], this.redact));
-      }
+      this.#file ??= this.#open();
+      for (; this.#unwritten.length > 0; this.#unwritten.shift()) appendLine(this.#file, this.#unwritten[0]);
       this.#failing = false;
     } catch (error) {
       if (!this.#failing) this.warn(`this conversation is not being saved: ${messageOf(error)}`);
       this.#failing = true;
     }
   }
+
+  #open(): Deno.FsFile {
+    Deno.mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+    const file = Deno.openSync(this.path, { read: true, append: true, create: true, mode: 0o600 });
+    // A writer that was killed may have left half a line.
+    if (!endsWithLineBreak(file)) this.#unwritten.unshift("");
+    return file;
+  }
 }
 
-function appendLine(path: string, line: string): void {
-  const file = Deno.openSync(path, { read: true, append: true, create: true, mode: 0o600 });
-  const { size } = file.statSync();
+function endsWithLineBreak(file: Deno.FsFile): boolean {
+  if (file.statSync().size === 0) return true;
+  const last = new Uint8Array(1);
+  file.seekSync(-1, Deno.SeekMode.End);
+  file.readSync(last);
+  return last[0] === 10;
+}
+
+/** Writes all of the line or none. */
+function appendLine(file: Deno.FsFile, line: string): void {
+  const bytes = new TextEncoder().encode(`${line}\n`);
+  let written = 0;
   try {
-    // A writer that was killed may have left half a line.
-    const last = new Uint8Array([10]);
-    if (size > 0) {
-      file.seekSync(-1, Deno.SeekMode.End);
-      file.readSync(last);
-    }
-    const bytes = new TextEncoder().encode(`${last[0] === 10 ? "" : "\n"}${line}\n`);
-    for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+    while (written < bytes.length) written += file.writeSync(bytes.subarray(written));
   } catch (error) {
-    file.truncateSync(size);
+    file.truncateSync(file.statSync().size - written);
     throw error;
-  } finally {
-    file.close();
   }
 }
 

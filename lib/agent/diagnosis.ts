@@ -7,13 +7,13 @@ import { openChecks } from "../checks/open.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
 import { HookDispatcher } from "../dispatch/dispatcher.ts";
-import { describeRun, type HookPayload } from "../dispatch/events.ts";
+import { describeRun, type HookPayload, type HookRun, isFault } from "../dispatch/events.ts";
+import { NO_SUCH_FIELD } from "../dispatch/mcp_tool_hook.ts";
 import { ToolRegistry } from "../tools/registry.ts";
 import type { ChatRequest, ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { DEFAULT_HOOKS } from "./default_hooks.ts";
 import { depthEnvironment, inheritedDepth } from "./depth.ts";
-import { isFault } from "./hook_faults.ts";
 import { loadSkills } from "./skills.ts";
 
 export interface Finding {
@@ -70,7 +70,7 @@ export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSigna
       const dispatcher = new HookDispatcher({ ...place, hooks: { [event]: hooks }, sessionId: "doctor" });
       dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
       for (const run of (await dispatcher.dispatch(sampleOf(event), signal)).runs) {
-        yield { level: isFault(run) ? "FAIL" : "ok", part: "hook", text: describeRun({ ...run, subject: undefined }) };
+        yield { level: levelOf(run), part: "hook", text: describeRun({ ...run, subject: undefined }) };
       }
     }
   } finally {
@@ -80,6 +80,12 @@ export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSigna
 
 export function failure(part: Finding["part"], error: unknown): Finding {
   return { level: "FAIL", part, text: messageOf(error) };
+}
+
+/** A template may name an argument of some other tool than the sample's. */
+function levelOf(run: HookRun): Finding["level"] {
+  if (run.status === "failed" && run.reason.startsWith(`${NO_SUCH_FIELD} \${tool.input.`)) return "warn";
+  return isFault(run) ? "FAIL" : "ok";
 }
 
 function* idleMatchers({ hooks = {}, agents }: AgentFile, registry: ToolRegistry): Generator<Finding> {

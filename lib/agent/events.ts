@@ -12,7 +12,7 @@ type OwnEvent =
   | ModelEvent
   | ({ type: "usage" } & Usage)
   | { type: "toolCall"; id: string; name: string; input: JsonObject }
-  | ({ type: "toolResult"; id: string; name: string } & ToolResult)
+  | ({ type: "toolResult"; id: string; name: string } & Omit<ToolResult, "refused">)
   | ({ type: "hook" } & HookRun)
   | { type: "compacted"; messagesBefore: number; messagesAfter: number }
   | { type: "notice"; message: string }

@@ -18,7 +18,7 @@ const LONGEST_DESCRIPTION = 1024;
 export async function loadSkills(file: AgentFile, cwd: string, warn: (message: string) => void): Promise<Skill[]> {
   const folder = file.skillsDir ? resolve(file.dir ?? cwd, file.skillsDir) : join(cwd, "skills");
   const skills = new Map<string, Skill>();
-  for (const dir of foldersIn(folder).filter((dir) => existsSync(join(dir, "SKILL.md")))) {
+  for (const dir of foldersIn(folder, warn).filter((dir) => existsSync(join(dir, "SKILL.md")))) {
     try {
       const skill = await readSkill(dir, warn);
       if (skills.has(skill.name)) throw new UserError(`${dir}: another skill is also named ${skill.name}`);
@@ -30,9 +30,14 @@ export async function loadSkills(file: AgentFile, cwd: string, warn: (message: s
   return [...skills.values()];
 }
 
-function foldersIn(folder: string): string[] {
-  if (!existsSync(folder) || !Deno.statSync(folder).isDirectory) return [];
-  return [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)).sort();
+function foldersIn(folder: string, warn: (message: string) => void): string[] {
+  try {
+    if (!existsSync(folder) || !Deno.statSync(folder).isDirectory) return [];
+    return [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)).sort();
+  } catch (error) {
+    warn(`skills left out: ${messageOf(error)}`);
+    return [];
+  }
 }
 
 async function readSkill(dir: string, warn: (message: string) => void): Promise<Skill> {

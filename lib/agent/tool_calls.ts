@@ -42,14 +42,15 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
   emit({ type: "toolCall", id, name, input });
   const refusal = call.problem ?? await runHooks({ event: "preToolCall", tool }) ??
     (ask && await runHooks({ event: "preAsk", ask }));
-  const result: ToolResult = refusal
-    ? { output: `Error: ${refusal}`, isError: true }
+  const { refused, ...result }: ToolResult = refusal
+    ? { output: `Error: ${refusal}`, isError: true, refused: true }
     : await registry.call(name, input, signal);
   const { isError, exitCode } = result;
   const output = withoutImitations(result.output);
   emit({ type: "toolResult", id, name, ...result, output });
 
-  if (!refusal) {
+  // A refusal tells the model what to do next, which a check would take for an injection or a failed command.
+  if (!refused) {
     if (ask && !isError) await runHooks({ event: "postAsk", ask, answer: output });
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
   }

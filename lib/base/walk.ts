@@ -26,6 +26,16 @@ export function walk(root: string, options: WalkOptions = {}): Generator<WalkEnt
 }
 
 function* walkFolder(folder: string, inherited: Rules[], options: WalkOptions): Generator<WalkEntry> {
+  for (const entry of entriesOf(folder, inherited, options)) {
+    if (entry.kind === "folder") yield* walkFolder(entry.path, entry.rules, options);
+    else yield entry;
+  }
+}
+
+export type FolderEntry = WalkEntry | { kind: "folder"; path: string; rules: Rules[] };
+
+/** One level, for a walk in another order. A subfolder comes with the rules that it inherits. */
+export function* entriesOf(folder: string, inherited: Rules[], options: WalkOptions = {}): Generator<FolderEntry> {
   let entries;
   try {
     entries = [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
@@ -39,7 +49,7 @@ function* walkFolder(folder: string, inherited: Rules[], options: WalkOptions): 
     const slash = isDirectory ? "/" : "";
     if (options.isExcluded?.(path + slash)) yield { kind: "excluded", path };
     else if (isIgnored(rules, resolve(path), slash)) yield { kind: "ignored", path };
-    else if (isDirectory) yield* walkFolder(path, rules, options);
+    else if (isDirectory) yield { kind: "folder", path, rules };
     else yield { kind: isFile ? "file" : "special", path };
   }
 }
@@ -54,7 +64,7 @@ function isIgnored(rules: Rules[], path: string, slash: string): boolean {
 }
 
 /** The rules from above `root`, up to its repository's top. A folder that was asked for by name is never ignored. */
-function inheritedRules(root: string): Rules[] {
+export function inheritedRules(root: string): Rules[] {
   const rules: Rules[] = [];
   for (let folder = root; !statOf(join(folder, ".git")); rules.push(...rulesIn(folder = dirname(folder)))) {
     if (folder === dirname(folder)) return [];

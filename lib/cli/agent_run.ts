@@ -4,7 +4,7 @@ import { Conversation } from "../agent/conversation.ts";
 import { ConversationStore } from "../agent/conversation_store.ts";
 import { inheritedDepth } from "../agent/depth.ts";
 import type { Emit } from "../agent/events.ts";
-import { type Redact, redactor } from "../agent/redact.ts";
+import { redactedJson, redactor } from "../agent/redact.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_PROMPT_BYTES } from "../base/limits.ts";
 import type { YamlFile } from "../config/yaml_file.ts";
@@ -35,8 +35,12 @@ async function runAgent(args: Args, yaml?: YamlFile): Promise<number> {
 
   const cwd = Deno.cwd();
   const redact = redactor(file, settings.apiKey);
-  const view = new View({ interactive: prompt === undefined, displayHooks: file.displayHooks ?? false });
-  const emit: Emit = args.has("json") ? jsonLines(redact) : (event) => view.show(event);
+  const { displayHooks = false } = file;
+  const view = new View({ interactive: prompt === undefined, displayHooks, redact });
+  const emit: Emit = (event) => {
+    if (args.has("json")) writeOut(`${redactedJson(event, redact)}\n`);
+    if (!args.has("json") || (event.type === "hook" && displayHooks)) view.show(event);
+  };
   const store = new ConversationStore(cwd, redact, (message) => emit({ type: "notice", message }));
   const permissions: Permissions = { allow: [file.allow ?? []], ask: askUser(args, view) };
   const open = (conversation: Conversation, signal: AbortSignal): Promise<Agent> =>
@@ -58,7 +62,9 @@ async function runAgent(args: Args, yaml?: YamlFile): Promise<number> {
       await agent.close(interrupts.beginFarewell());
     }
   } catch (error) {
-    if (interrupts.exitCode === undefined) throw error;
+    if (interrupts.exitCode === undefined) {
+      throw error instanceof UserError ? new UserError(redact(error.message)) : error;
+    }
     emit({ type: "error", message: "interrupted" });
   } finally {
     view.endTurn();
@@ -89,8 +95,4 @@ function chooseConversation(args: Args, store: ConversationStore, depth: number)
   if (args.has("resume")) return store.resume(args.value("resume")!);
   // An mm that a hook started must not become what -continue goes on with.
   return depth === 0 ? store.start() : new Conversation();
-}
-
-function jsonLines(redact: Redact): Emit {
-  return (event) => writeOut(JSON.stringify(event, redact) + "\n");
 }

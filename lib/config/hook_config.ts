@@ -33,8 +33,8 @@ const text = z.string().min(1, "must not be empty");
 
 const matcherSchema = z.string().transform((source, context) => {
   try {
-    // Other agents write `*` for every tool.
-    return new RegExp(source === "*" ? "" : source);
+    // Other agents write these for "always", also at events that have no name to match.
+    return source === "*" || source === "" ? undefined : new RegExp(source);
   } catch {
     context.addIssue({ code: "custom", message: "must be a regular expression, such as ^(bash|read_file)$" });
     return z.NEVER;
@@ -60,7 +60,7 @@ const hookSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("prompt"), prompt: text, model: text.optional(), ...common }),
   z.strictObject({
     type: z.literal("mcp_tool"),
-    server: text,
+    server: text.optional(),
     tool: text,
     input: z.record(z.string(), z.unknown()).optional(),
     ...common,

@@ -12,7 +12,7 @@ const serverSchema = z.strictObject({
   url: httpUrlSchema.optional(),
   headers: z.record(z.string(), word).optional(),
   /** For connecting, and for each call. */
-  timeout: durationSchema.default(60_000),
+  timeout: durationSchema.optional(),
 }).superRefine((server, context) => {
   if ((server.command === undefined) === (server.url === undefined)) {
     return context.addIssue({ code: "custom", message: "needs either command or url" });

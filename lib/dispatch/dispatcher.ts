@@ -4,9 +4,8 @@ import { messageOf } from "../base/errors.ts";
 import { withDeadline } from "../base/with_deadline.ts";
 import type { HookConfig, HooksConfig } from "../config/hook_config.ts";
 import { plainLine } from "../text/plain.ts";
-
 import { runCommandHook } from "./command_hook.ts";
-import type { HookEvent, HookOutcome, HookPayload, HookRun } from "./events.ts";
+import { type HookEvent, type HookOutcome, type HookPayload, type HookRun, isFault } from "./events.ts";
 import type { AgentDispatcher, HandlerOutput, McpToolDispatcher, PromptDispatcher } from "./handler.ts";
 import { runHttpHook } from "./http_hook.ts";
 import { mcpToolName, runMcpToolHook } from "./mcp_tool_hook.ts";
@@ -147,6 +146,5 @@ function labelOf(hook: HookConfig): string {
 
 function blockOf(run: HookRun, hook: HookConfig): string | undefined {
   if (run.status === "blocked") return run.reason;
-  const didNotAnswer = run.status === "failed" || run.status === "timed out" || run.status === "not checked";
-  if (didNotAnswer && hook.onFailure === "block") return `a hook that must approve this gave no answer (${run.status})`;
+  if (isFault(run) && hook.onFailure === "block") return `a hook that must approve this gave no answer (${run.status})`;
 }

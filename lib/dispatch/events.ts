@@ -48,3 +48,8 @@ export function describeRun(run: HookRun): string {
   const where = run.subject === undefined ? run.event : `${run.event} ${plainLine(run.subject, 80)}`;
   return `${where} · ${run.hook} → ${run.status}${detail ? ` (${plainLine(detail, 300)})` : ""}`;
 }
+
+/** Whether a hook did not do its job. */
+export function isFault({ status }: HookOutcome): boolean {
+  return status === "failed" || status === "timed out" || status === "not checked";
+}

@@ -3,8 +3,10 @@ import type { HookOfType } from "../config/hook_config.ts";
 import type { HookEvent } from "./events.ts";
 import type { HandlerOutput, McpToolDispatcher } from "./handler.ts";
 
+export const NO_SUCH_FIELD = "this event has no";
+
 export function mcpToolName({ server, tool }: HookOfType<"mcp_tool">): string {
-  return `mcp__${server}__${tool}`;
+  return server === undefined || tool.startsWith(`mcp__${server}__`) ? tool : `mcp__${server}__${tool}`;
 }
 
 export async function runMcpToolHook(
@@ -40,6 +42,6 @@ function field(event: HookEvent, path: string): unknown {
   for (const key of path.trim().split(".")) {
     value = typeof value === "object" && value && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined;
   }
-  if (value === undefined) throw new Error(`this event has no \${${path}}`);
+  if (value === undefined) throw new Error(`${NO_SUCH_FIELD} \${${path}}`);
   return value;
 }

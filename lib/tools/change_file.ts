@@ -20,16 +20,16 @@ export function changeFile(
 ): Promise<ToolResult> {
   const done = queue.then(async (): Promise<ToolResult> => {
     const shown = shownPath(context.cwd, path);
-    const before = await fileBytes(path, context.signal);
+    const before = fileBytes(path);
+    const mode = before && Deno.statSync(path).mode || undefined;
+    if (mode && !(mode & 0o222)) throw new UserError(`${shown} is read-only`);
     const after = change(before);
     const diff = await diffOf(shown, before ? decodeText(before) : "", after.replace(/^\ufeff/, ""));
     await context.approve({ kind: "path", value: path }, `${before ? "change" : "create"} ${shown}`, diff);
-    if (realPath(path) !== path || !sameBytes(before, await fileBytes(path, context.signal))) {
+    if (realPath(path) !== path || !sameBytes(before, fileBytes(path))) {
       throw new UserError(`${shown} changed in the meantime; read it again`);
     }
-    await Deno.mkdir(dirname(path), { recursive: true });
-    const mode = before && Deno.statSync(path).mode || undefined;
-    if (mode && !(mode & 0o222)) throw new UserError(`${shown} is read-only`);
+    Deno.mkdirSync(dirname(path), { recursive: true });
     replaceFile(path, after, mode);
     return { output: `${before ? "Changed" : "Created"} ${shown}.`, isError: false, diff };
   });

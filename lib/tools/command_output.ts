@@ -49,11 +49,18 @@ export class CommandOutput {
     try {
       if (!this.#file) {
         const file = this.#file = Deno.makeTempFileSync({ prefix: "mm-output-", suffix: ".txt" });
-        this.#sessionEnd.addEventListener("abort", () => Deno.remove(file).catch(() => {}), { once: true });
+        this.#sessionEnd.addEventListener("abort", () => remove(file), { once: true });
       }
       Deno.writeTextFileSync(this.#file, text, { append: true });
     } catch {
       this.#savedWhole = false;
     }
   }
+}
+
+/** At once, since the program exits right after. */
+function remove(file: string): void {
+  try {
+    Deno.removeSync(file);
+  } catch { /* A command has removed it. */ }
 }

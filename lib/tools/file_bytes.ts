@@ -2,15 +2,18 @@ import { UserError } from "../base/errors.ts";
 import { MAX_TOOL_FILE_BYTES, sizeText } from "../base/limits.ts";
 
 /** Undefined where there is no such file. Refuses what could block or fill memory, such as a pipe or a device. */
-export async function fileBytes(path: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
-  const info = await Deno.stat(path).catch((error) => {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-  });
-  if (!info) return undefined;
+export function fileBytes(path: string): Uint8Array | undefined {
+  let info;
+  try {
+    info = Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
   if (info.isDirectory) throw new UserError(`${path} is a folder; use list_files`);
   if (!info.isFile) throw new UserError(`${path} is not a regular file`);
   if (info.size > MAX_TOOL_FILE_BYTES) {
     throw new UserError(`${path} is larger than ${sizeText(MAX_TOOL_FILE_BYTES)}; use bash, with head, tail or grep`);
   }
-  return await Deno.readFile(path, { signal });
+  return Deno.readFileSync(path);
 }

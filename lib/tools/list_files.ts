@@ -1,11 +1,11 @@
 import { z } from "../config/schema.ts";
 import { Page } from "./cap_output.ts";
 import { readablePath, shownPath } from "./paths.ts";
-import { type Entry, matchesGlob, projectFiles } from "./project_files.ts";
+import { matchesGlob, projectFiles } from "./project_files.ts";
 import { count, defineTool, type Tool } from "./tool.ts";
 
 const MOST_ENTRIES = 500;
-const SUFFIXES: Partial<Record<Entry["kind"], string>> = { folder: "/", link: " (link)", unreadable: "/ (unreadable)" };
+const SUFFIXES: Record<string, string> = { folder: "/", special: " (link or device)", unreadable: "/ (unreadable)" };
 
 export const listFilesTool: Tool = defineTool({
   name: "list_files",
@@ -15,11 +15,11 @@ export const listFilesTool: Tool = defineTool({
     glob: z.string().optional().describe("Such as *.ts or src/**/*_test.go"),
     depth: count("How many levels to list; all by default"),
   },
-  async run({ path = ".", glob, depth = Infinity }, context): Promise<string> {
+  async run({ path = ".", glob, depth }, context): Promise<string> {
     const root = await readablePath(path, context);
     const page = new Page();
     let note = "";
-    for await (const entry of projectFiles(root, context, depth)) {
+    for await (const entry of projectFiles(root, context.signal, depth)) {
       if (glob && !matchesGlob(glob, root, entry.path)) continue;
       const line = shownPath(context.cwd, entry.path) + (SUFFIXES[entry.kind] ?? "");
       if (page.lines.length < MOST_ENTRIES && page.add(line)) continue;

@@ -25,6 +25,10 @@ interface Place {
   env: Record<string, string | undefined>;
 }
 
+// The user waits for a silent server before the first prompt.
+const CONNECT_MS = 20_000;
+const CALL_MS = 60_000;
+
 // A server is someone else's program, so it does not inherit the user's keys.
 const INHERITED =
   /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|PATHEXT|COMSPEC|SYSTEMROOT|TEMP|USERPROFILE|(LOCAL)?APPDATA)$/i;
@@ -36,6 +40,7 @@ export async function connectMcpServer(
   place: Place,
   signal: AbortSignal,
 ): Promise<McpServer> {
+  const toConnect = config.timeout ?? CONNECT_MS;
   let transport: Transport | undefined;
   const ending = (): string | undefined => transport instanceof ProcessTransport ? transport.ending : undefined;
   const explain = (error: unknown): string => plainLine(withoutSecrets(ending() ?? fetchFailure(error), config), 300);
@@ -46,7 +51,7 @@ export async function connectMcpServer(
   const connect = async (mode: "legacy" | "auto", signal: AbortSignal): Promise<Tool[]> => {
     signal.throwIfAborted();
     const client = new Client({ name: "mm", version: VERSION }, { versionNegotiation: { mode } });
-    const options = { signal, timeout: config.timeout };
+    const options = { signal, timeout: toConnect };
     await client.connect(transport = transportFor(config, place), options);
     const { tools } = client.getServerCapabilities()?.tools ? await client.listTools({}, options) : { tools: [] };
     return tools.map((definition) =>
@@ -54,7 +59,7 @@ export async function connectMcpServer(
         name,
         definition,
         (input, signal) =>
-          client.callTool({ name: definition.name, arguments: input }, { signal, timeout: config.timeout })
+          client.callTool({ name: definition.name, arguments: input }, { signal, timeout: config.timeout ?? CALL_MS })
             .catch((error) => Promise.reject(new Error(`MCP server ${name}: ${explain(error)}`))),
       )
     );
@@ -63,7 +68,7 @@ export async function connectMcpServer(
   try {
     // Nearly every server knows the old handshake, while some of those stay silent when probed for the new one.
     const tools = await withDeadline(
-      config.timeout,
+      toConnect,
       signal,
       (limited) =>
         connect("legacy", limited).catch(async (error) => {
@@ -74,7 +79,12 @@ export async function connectMcpServer(
     );
     if (tools) return { name, tools, close };
     await close();
-    return { name, tools: [], error: `no answer within ${formatDuration(config.timeout)}`, close };
+    return {
+      name,
+      tools: [],
+      error: `no answer within ${formatDuration(toConnect)}; raise its timeout if it is just slow`,
+      close,
+    };
   } catch (error) {
     const explanation = explain(error);
     await close();

@@ -15,16 +15,12 @@ export const readFileTool: Tool = defineTool({
   name: "read_file",
   description: "Read a text file.",
   input: { path: z.string(), ...PAGE_INPUT },
-  run: async ({ path, ...page }, context) => linesOf(await readablePath(path, context), page, context.signal),
+  run: async ({ path, ...page }, context) => linesOf(await readablePath(path, context), page),
 });
 
 /** Whole lines exactly as they are in the file, and a note if more follow. */
-export async function linesOf(
-  path: string,
-  { offset = 1, limit = Infinity }: { offset?: number; limit?: number },
-  signal: AbortSignal,
-): Promise<string> {
-  const bytes = await fileBytes(path, signal);
+export function linesOf(path: string, { offset = 1, limit = Infinity }: { offset?: number; limit?: number }): string {
+  const bytes = fileBytes(path);
   if (!bytes) throw new UserError(`${path} does not exist`);
   if (looksBinary(bytes)) throw new UserError(`${path} is not a text file`);
   const text = decodeText(bytes);

@@ -22,12 +22,12 @@ export function readSkillTool(skills: Skill[]): Tool {
       file: z.string().optional().describe("A file that the skill refers to, relative to its folder"),
       ...PAGE_INPUT,
     },
-    async run({ name, file, ...page }, { signal }): Promise<string> {
+    run({ name, file, ...page }): string {
       const skill = skills.find((skill) => skill.name === name);
       if (!skill) throw new UserError(`there is no such skill; the skills are: ${names.join(", ")}`);
       const path = realPath(join(skill.dir, file || "SKILL.md"));
       if (!isInside(realPath(skill.dir), path)) throw new UserError("that file is outside the skill's folder");
-      const text = await linesOf(path, page, signal);
+      const text = linesOf(path, page);
       return file ? text : `${text}\n[The skill's files are in ${skill.dir}]`;
     },
   });

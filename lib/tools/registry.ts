@@ -102,9 +102,11 @@ export class ToolRegistry {
     return Promise.resolve(failure(`there is no tool "${plainLine(name, 80)}"; the tools are: ${names || "none"}`));
   }
 
-  /** A call of an `mcp_tool` hook, to `mcp__<server>__<tool>`. It needs no approval, and may use a tool not offered. */
+  /** A call of an `mcp_tool` hook, under either name of the tool. It needs no approval, and may use a tool not offered. */
   callFromHook(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult> {
-    const tool = this.#mcp.flatMap((server) => server.tools).find((tool) => tool.aliases?.includes(name));
+    const tool = this.#mcp.flatMap((server) => server.tools).find((tool) =>
+      tool.name === name || tool.aliases?.includes(name)
+    );
     if (tool) return this.#run(tool, input, { allow: [[{ tool: "*" }]] }, signal);
     const server = this.#mcp.find((server) => name.startsWith(`mcp__${server.name}__`));
     const cause = server ? server.error ?? `${server.name} has no such tool` : "mcpServers has no such server";
@@ -123,8 +125,8 @@ export class ToolRegistry {
       permissions.allow.length > 0 && permissions.allow.every((rules) => allows(rules, tool, target, cwd));
     const approve: ToolContext["approve"] = async (target, action, diff) => {
       if (isAllowed(target)) return;
-      if (!permissions.ask) throw new UserError(NOBODY_TO_ASK);
-      if (!await permissions.ask({ tool: tool.name, action, diff }, signal)) throw new UserError(DECLINED);
+      if (!permissions.ask) throw new Refusal(NOBODY_TO_ASK);
+      if (!await permissions.ask({ tool: tool.name, action, diff }, signal)) throw new Refusal(DECLINED);
       signal.throwIfAborted();
     };
     let result: ToolResult;
@@ -134,10 +136,13 @@ export class ToolRegistry {
     } catch (error) {
       signal.throwIfAborted();
       result = failure(messageOf(error));
+      if (error instanceof Refusal) result.refused = true;
     }
     return { ...result, output: capOutput(result.output) };
   }
 }
+
+class Refusal extends UserError {}
 
 const NOBODY_TO_ASK = "refused: this call needs approval, and there is no terminal to ask on. " +
   "The user can pass -yes, or add an allow rule to the agent file.";

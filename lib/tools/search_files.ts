@@ -32,12 +32,16 @@ export const searchFilesTool: Tool = defineTool({
       return [...page.lines, ...notes.map((note) => `[${note}]`)].join("\n");
     };
 
-    for await (const entry of projectFiles(root, context, Infinity)) {
+    for await (const entry of projectFiles(root, context.signal)) {
       if (Date.now() > deadline) return result(`The search stopped after ${DEADLINE_MS / 1000}s. ${NARROW}`);
       if (entry.kind === "unreadable") unread++;
       if (entry.kind !== "file" || glob && !matchesGlob(glob, root, entry.path)) continue;
-      const bytes = await fileBytes(entry.path, context.signal).catch(() => void unread++);
-      context.signal.throwIfAborted();
+      let bytes;
+      try {
+        bytes = fileBytes(entry.path);
+      } catch {
+        unread++;
+      }
       if (!bytes || looksBinary(bytes)) continue;
       for (const [index, line] of decodeText(bytes).split(/\r?\n/).entries()) {
         const at = find(line);

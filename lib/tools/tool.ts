@@ -9,6 +9,8 @@ export interface ToolResult {
   isError: boolean;
   /** Of a shell command that ran to its end. */
   exitCode?: number;
+  /** The call was not approved, so the output is mm's own words. */
+  refused?: true;
   /** A unified diff of what was written, for the user's eyes. Not yet made safe for a terminal. */
   diff?: string;
 }
@@ -52,7 +54,7 @@ interface ToolDefinition<Shape extends z.ZodRawShape> {
   name: string;
   description: string;
   input: Shape;
-  run(input: z.output<z.ZodObject<Shape>>, context: ToolContext): Promise<ToolResult | string>;
+  run(input: z.output<z.ZodObject<Shape>>, context: ToolContext): Promise<ToolResult | string> | string;
 }
 
 /** A tool whose one schema both describes its arguments to the model and validates them. */

@@ -74,3 +74,10 @@ Deno.test("an overflow names the window, and max_tokens stops calls", async () =
   await assert.rejects(complete(), { kind: "overflow", contextWindow: 200000 });
   assert.match((await complete()).message.calls[0].problem!, /token limit/);
 });
+
+Deno.test("a block that comes whole, with no deltas, is taken", async () => {
+  const use = { type: "tool_use", id: "t", name: "read_file", input: { path: "a" } };
+  await using server = startChatServer([eventStream(events([[{ type: "text", text: "Hi" }], [use]], "tool_use"))]);
+  const { message } = await modelAt(server.url, { provider: "anthropic" }).complete();
+  assert.deepEqual([message.content, message.calls], ["Hi", [{ id: "t", name: "read_file", input: { path: "a" } }]]);
+});

@@ -170,3 +170,19 @@ Deno.test("skills are listed by description, read on demand, and a broken one is
   assert.doesNotMatch(system, /The body/);
   assert.match(lastMessage(mm.requests[1]), /The body/);
 });
+
+Deno.test("a call that was refused is not handed to the hooks after a call; one that failed is", async () => {
+  const script = [call("bash", { command: "true" }), call("read_file", { path: "nope" }), "Done"];
+  const hooks = { postToolCall: [replying({ context: "Seen" })], Stop: [{ matcher: "*", command: "true" }] };
+  await using mm = new AgentScratch(script, { hooks, displayHooks: true });
+  const { stdout, stderr } = await mm.ask("go", ["-json"]);
+  assert.match(lastMessage(mm.requests[1]), /^Error: refused[^<]*$/);
+  assert.match(stderr, /^postToolCall read_file · .* → context \(4 chars\)\nstop · true → nothing\n$/);
+  assert.deepEqual(Object.keys(jsonLines(stdout).find(({ type }) => type === "toolResult")), [
+    "type",
+    "id",
+    "name",
+    "output",
+    "isError",
+  ]);
+});

@@ -151,8 +151,8 @@ Deno.test("the token limit's key is the user's choice, and null removes a field"
   await using server = startChatServer(["a", "b"]);
   await modelAt(server.url).complete();
   await modelAt(server.url, { request: { max_completion_tokens: 9, stream_options: null } }).complete();
-  assert.deepEqual(Object.keys(server.requests[0]), ["model", "messages", "stream", "stream_options"]);
-  assert.deepEqual(Object.keys(server.requests[1]), ["model", "messages", "stream", "max_completion_tokens"]);
+  assert.deepEqual(Object.keys(server.requests[0]), ["messages", "model", "stream", "stream_options"]);
+  assert.deepEqual(Object.keys(server.requests[1]), ["messages", "model", "stream", "max_completion_tokens"]);
 });
 
 const LLAMA = { error: { type: "exceed_context_size_error", message: "too much", n_prompt_tokens: 5000, n_ctx: 4096 } };
@@ -231,4 +231,34 @@ Deno.test("a key that the server quotes stays out of the error, and a redirect i
   await assert.rejects(complete(), /bad key \[key\]/);
   await assert.rejects(complete(), /correct baseUrl/);
   assert.equal(other.requests.length, 0);
+});
+
+Deno.test("a server that hangs up on the very first request is tried again", async () => {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const stop = new AbortController();
+  const { complete, events } = modelAt(`http://127.0.0.1:${listener.addr.port}/v1`);
+  const ended = assert.rejects(complete(undefined, stop.signal), { name: "AbortError" });
+  const first = await listener.accept();
+  await first.read(new Uint8Array(4096));
+  first.close();
+  using _second = await Promise.race([listener.accept(), ended]);
+  stop.abort();
+  await ended;
+  assert.match(JSON.stringify(events), /"retry".*hung up/);
+});
+
+Deno.test("a response is read on past [DONE], which keeps its connection, and is dropped if it never ends", async () => {
+  const dropped = Promise.withResolvers<void>();
+  let isDropped = false;
+  const body = new ReadableStream({
+    start: (stream) => stream.enqueue(new TextEncoder().encode(`data: ${JSON.stringify(PARTIAL)}\n\n${DONE}`)),
+    cancel: () => (isDropped = true, dropped.resolve()),
+  });
+  await using server = startChatServer([new Response(body), "Next."]);
+  const { complete } = modelAt(server.url);
+  await complete();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  assert.equal(isDropped, false);
+  await dropped.promise;
+  assert.equal((await complete()).message.content, "Next.");
 });

@@ -68,7 +68,7 @@ Deno.test("what could not be written is written once it can be", async () => {
   const writer = new ConversationWriter(
     scratch.path("folder/c"),
     undefined,
-    (_, value) => value,
+    (text) => text,
     (w) => warnings.push(w),
   );
   const say = (content: string) => writer.append({ type: "message", message: { role: "user", content } });
@@ -77,4 +77,18 @@ Deno.test("what could not be written is written once it can be", async () => {
   say("three");
   assert.deepEqual(jsonLines(scratch.read("folder/c")).map(({ message }) => message.content), ["one", "two", "three"]);
   assert.equal(warnings.length, 1);
+});
+
+Deno.test("a key stays out of the list and of errors, and one that spells the folder does not hide the conversation", async () => {
+  const hooks = {
+    sessionStart: [{ command: "echo rejected $MINE >&2; exit 1" }],
+    userPrompt: [{ command: `grep -q leak && echo '{"block":"'$MINE'"}' || true` }],
+  };
+  await using mm = new AgentScratch(counting, { apiKeyEnv: "MINE", hooks, displayHooks: true });
+  const env = { MINE: "sk-very-secret", DB_PASSWORD: mm.dir.slice(-12) };
+  const { stdout, stderr } = await mm.ask("leak", ["-json"], { env });
+  assert.match(stderr, /failed \(exit code 1: rejected \[key\]\)[^]*blocked this prompt: \[key\]/);
+  assert.doesNotMatch(stdout + stderr, /sk-very-secret/);
+  await mm.ask("one", [], { env });
+  assert.equal((await mm.ask("two", ["-continue"], { env })).stdout, "Answer 1\n");
 });

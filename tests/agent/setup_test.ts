@@ -93,11 +93,16 @@ Deno.test("mm init writes a file that runs at once, and overwrites nothing", asy
 Deno.test("mm doctor tries every part, and goes on past a fault", async () => {
   await using mm = new AgentScratch([call("ping", {})], {
     mcpServers: { good: oddServer(), dead: { command: "false" } },
-    hooks: { postToolCall: [{ matcher: "^Bash$", command: "true" }], stop: [{ command: "no-such-program" }] },
+    hooks: {
+      postToolCall: [{ matcher: "^Bash$", command: "true" }],
+      stop: [{ command: "no-such-program" }],
+      preToolCall: [{ type: "mcp_tool", tool: "good_say", input: { text: "${tool.input.path}" } }],
+    },
   }, { "agent.decider.yaml": "provider: nonsense" });
   const { code, stdout } = await mm.run(["doctor", "-config", "agent.yaml"]);
   assert.equal(code, 1);
   const lines = [/ok +model .*calls tools/, /FAIL +decider .*provider/, /ok +mcp +good/, /FAIL +mcp +dead/];
+  assert.match(stdout, /warn +hook +preToolCall .*tool.input.path/);
   for (const line of [...lines, /warn +hook .*matches no tool/, /FAIL +hook +stop .*127/]) assert.match(stdout, line);
 });
 

@@ -169,3 +169,10 @@ Deno.test("no agent hook is wired at the depth cap", async () => {
   });
   assert.deepEqual([run.seen, outcomes(run.list)], ["alpha", ["skipped (no agent can be asked at this depth)"]]);
 });
+
+Deno.test("an mcp_tool hook may name its tool in full", async () => {
+  const names = [{ tool: "mcp__odd__say" }, { tool: "odd_say" }, { server: "odd", tool: "mcp__odd__say" }];
+  const postToolCall = names.map((name) => ({ type: "mcp_tool", ...name, input: { text: "hi" } }));
+  await using run = await turn({ agent: { mcpServers: { odd: oddServer() }, hooks: { postToolCall } } });
+  assert.deepEqual(contexts(run.seen), ["hi", "hi", "hi"]);
+});

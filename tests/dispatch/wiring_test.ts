@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
+import { Agent } from "../../lib/agent/agent.ts";
+import { Conversation } from "../../lib/agent/conversation.ts";
+import { noAgentFile } from "../../lib/config/agent_file.ts";
 import { hooksSchema } from "../../lib/config/hook_config.ts";
 import { HookDispatcher } from "../../lib/dispatch/dispatcher.ts";
+import { describeRun } from "../../lib/dispatch/events.ts";
+import { startChatServer } from "../support/chat_server.ts";
+import { Scratch } from "../support/mm.ts";
 
 const hooks = hooksSchema.parse({
   stop: [{ type: "mcp_tool", server: "s", tool: "t", timeout: 0.2 }, { type: "agent", agent: "a", timeout: 0.2 }],
@@ -46,4 +52,25 @@ Deno.test("a hook that fires while another call's agent hook runs is not skipped
   assert.deepEqual((await fire(dispatcher)).contexts, ["second"]);
   held.resolve("first");
   assert.deepEqual((await first).contexts, ["first"]);
+});
+
+Deno.test("the loop wires only the handler that the constructor left open", async () => {
+  await using chat = startChatServer(["Done"]);
+  await using scratch = new Scratch();
+  const dispatcher = new HookDispatcher({ ...base, agentDispatcher: agent("own") });
+  const runs: string[] = [];
+  const { signal } = new AbortController();
+  const running = await Agent.open({
+    file: noAgentFile(),
+    settings: { provider: "openai", model: "m", baseUrl: chat.url, request: {}, timeout: 60_000, contextWindow: 8192 },
+    cwd: scratch.dir,
+    depth: 0,
+    permissions: { allow: [] },
+    conversation: new Conversation(),
+    emit: (event) => event.type === "hook" && runs.push(describeRun(event)),
+    dispatcher,
+  }, signal);
+  await running.answer("Go", signal);
+  await running.close(signal);
+  assert.match(runs.join("\n"), /mcp__s__t is not registered.*\n.*agent a → context \(3 chars\)$/);
 });

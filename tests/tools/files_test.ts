@@ -81,6 +81,13 @@ Deno.test("edits of one file side by side all land", async () => {
   assert.equal(box.scratch.read("a"), "x x x");
 });
 
+Deno.test("a read-only file is refused before the user is asked", async () => {
+  await using box = await toolbox({ files: { a: "old" }, answer: true });
+  Deno.chmodSync(box.scratch.path("a"), 0o444);
+  assert.match(await box.output("write_file", { path: "a", content: "new" }), /read-only/);
+  assert.deepEqual(box.asked, []);
+});
+
 Deno.test("what the user saves while the question is open is not overwritten", async () => {
   const answer = (): boolean => (box.scratch.write({ a: "the user's" }), true);
   await using box = await toolbox({ files: { a: "old" }, answer });

@@ -59,7 +59,7 @@ Deno.test("a server that is missing, exits or stays silent costs its own tools o
   const errors = Object.fromEntries(box.registry.servers.map(({ name, error }) => [name, error]));
   assert.match(errors.missing!, /no-such-server/);
   assert.equal(errors.exits, "the server exited with code 4: bad token ***");
-  assert.equal(errors.silent, "no answer within 2s");
+  assert.match(errors.silent!, /^no answer within 2s/);
   assert.equal(errors.unset, "the variable MM_NOT_SET is not set");
   assert.equal(await box.output("good_say", { text: "alive" }), "alive");
   assert.match((await box.registry.callFromHook("mcp__silent__x", {}, NEVER)).output, /not registered: no answer/);

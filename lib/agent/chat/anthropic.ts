@@ -43,6 +43,10 @@ async function readStream(
   const usage = { inputTokens: 0, outputTokens: 0 };
   let content = "";
   let stopReason: string | null = null;
+  const say = (text: string): void => {
+    content += text;
+    onDelta({ type: "text", text });
+  };
   for await (const event of events) {
     onActivity();
     if (event.type === "message_start") {
@@ -54,7 +58,12 @@ async function readStream(
       usage.outputTokens = event.usage?.output_tokens ?? 0;
     } else if (event.type === "content_block_start") {
       const { index, content_block: block } = event;
-      if (block.type === "tool_use") calls.push({ index, id: block.id, name: block.name });
+      if (block.type === "tool_use") {
+        // Anthropic itself starts with {}, but a proxy that does not stream puts the whole input here.
+        const whole = Object.keys(block.input ?? {}).length > 0 ? block.input : undefined;
+        calls.push({ index, id: block.id, name: block.name, arguments: whole });
+      }
+      if (block.type === "text" && block.text) say(block.text);
       if (block.type === "thinking") thinking.set(index, { type: block.type, thinking: "", signature: "" });
       if (block.type === "redacted_thinking") thinking.set(index, { type: block.type, data: block.data });
     } else if (event.type === "content_block_delta") {
@@ -66,10 +75,7 @@ async function readStream(
         thought.thinking += delta.thinking;
         onDelta({ type: "reasoning", text: delta.thinking });
       }
-      if (delta.type === "text_delta") {
-        content += delta.text;
-        onDelta({ type: "text", text: delta.text });
-      }
+      if (delta.type === "text_delta") say(delta.text);
     }
   }
   if (!stopReason) throw brokenStream();

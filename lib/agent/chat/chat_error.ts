@@ -1,6 +1,7 @@
 // Sorts the many ways in which servers fail by what the loop should do next.
 import { UserError } from "../../base/errors.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
+import { formatDuration } from "../../config/duration.ts";
 import { plainLine } from "../../text/plain.ts";
 
 export type FailureKind = "transient" | "unreachable" | "overflow" | "refused";
@@ -62,6 +63,13 @@ export function brokenStream(): ChatError {
 
 export function endlessReply(): ChatError {
   return new ChatError("refused", "the model's reply does not end; set a token limit under request: in the agent file");
+}
+
+export function silentModel(timeout: number): ChatError {
+  return new ChatError(
+    "refused",
+    `the model was silent for ${formatDuration(timeout)}; if it is just slow, raise timeout`,
+  );
 }
 
 function innerMessage(value: unknown): string | undefined {

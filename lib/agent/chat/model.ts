@@ -2,10 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
-import { formatDuration } from "../../config/duration.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
 import type { ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
-import { ChatError, endlessReply } from "./chat_error.ts";
+import { ChatError, endlessReply, silentModel } from "./chat_error.ts";
 
 const ATTEMPTS = 5;
 const FIRST_WAIT = 500;
@@ -50,18 +49,16 @@ export class ChatModel {
     const provider = await (this.#provider ??= loadProvider(this.settings));
     const { timeout } = this.settings;
     const giveUp = new AbortController();
-    const refuse = (reason: string): void => giveUp.abort(new ChatError("refused", reason));
     const cancel = (): void => giveUp.abort(signal.reason);
     let timer: ReturnType<typeof setTimeout> | undefined;
     let size = 0;
     let reasoned = false;
-    const onActivity = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(
-        refuse,
-        timeout,
-        `the model was silent for ${formatDuration(timeout)}; if it is just slow, raise timeout`,
-      );
+    let heardAt = performance.now();
+    const onActivity = (): void => void (heardAt = performance.now());
+    const watchSilence = (): void => {
+      const left = heardAt + timeout - performance.now();
+      if (left > 0) timer = setTimeout(watchSilence, left);
+      else giveUp.abort(silentModel(timeout));
     };
     const onDelta = (delta: Delta): void => {
       reasoned ||= delta.type === "reasoning";
@@ -70,7 +67,7 @@ export class ChatModel {
     };
     signal.throwIfAborted();
     signal.addEventListener("abort", cancel);
-    onActivity();
+    watchSilence();
     try {
       const completion = await provider(request, { signal: giveUp.signal, onDelta, onActivity });
       this.#reached = true;

@@ -2,17 +2,20 @@
 import OpenAI from "openai";
 import { _iterSSEMessages as serverSentEvents } from "openai/core/streaming";
 import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
+import { settlesWithin } from "../../base/with_deadline.ts";
 import type { ChatRequest, Completion, Message, ModelSettings, Provider, StreamOptions } from "./chat.ts";
 import { brokenStream, ChatError, serverError } from "./chat_error.ts";
+import { oncePerMessage } from "./once_per_message.ts";
 import { OpenAiReply } from "./openai_reply.ts";
 import { fetchWith, QUIET_SDK, rethrowFailure, withOverrides } from "./transport.ts";
+
+const LINGER_MS = 1000;
 
 export function createProvider(settings: ModelSettings): Provider {
   const fetch = fetchWith(settings.apiKey ? { authorization: `Bearer ${settings.apiKey}` } : {});
   const client = new OpenAI({ ...QUIET_SDK, baseURL: settings.baseUrl, fetch });
   return async (request, options) => {
-    // As text, since the body holds fields of other servers, and the SDK would walk the whole history to encode it.
-    const body = JSON.stringify(withOverrides(wireRequest(settings.model, request), settings.request));
+    const body = requestBody(settings, request);
     const headers = { "content-type": "application/json" };
     const call = client.post("/chat/completions", { body, headers, stream: true, signal: options.signal });
     const response = await call.asResponse().catch(rethrowFailure);
@@ -24,13 +27,25 @@ export function createProvider(settings: ModelSettings): Provider {
 /** The SDK's own iterator hides `[DONE]`, without which a dropped connection looks like a finished reply. */
 async function readStream(response: Response, { onDelta, onActivity }: StreamOptions): Promise<Completion> {
   const reply = new OpenAiReply(onDelta);
-  for await (const { event, data } of serverSentEvents(response, new AbortController())) {
-    onActivity();
-    if (event === "error") throw serverError(data);
-    if (data.startsWith("[DONE]")) return reply.finish();
-    const chunk = tryParseJson(data);
-    if (isObject(chunk)) reply.push(chunk);
-    else if (data.trim() !== "") throw new ChatError("transient", "the model server sent a chunk that is not JSON");
+  const connection = new AbortController();
+  const events = serverSentEvents(response, connection);
+  try {
+    for (let next; !(next = await events.next()).done;) {
+      const { event, data } = next.value;
+      onActivity();
+      if (event === "error") throw serverError(data);
+      if (data.startsWith("[DONE]")) {
+        // Only a response that is read to its end leaves its connection for the next request.
+        settlesWithin(Array.fromAsync(events), LINGER_MS).then((ended) => ended || connection.abort());
+        return reply.finish();
+      }
+      const chunk = tryParseJson(data);
+      if (isObject(chunk)) reply.push(chunk);
+      else if (data.trim() !== "") throw new ChatError("transient", "the model server sent a chunk that is not JSON");
+    }
+  } catch (error) {
+    await events.return();
+    throw error;
   }
   if (!reply.finished) throw brokenStream();
   return reply.finish();
@@ -49,17 +64,22 @@ async function readWhole(response: Response, { onDelta }: StreamOptions): Promis
   return reply.finish();
 }
 
-function wireRequest(model: string, { system, messages, tools }: ChatRequest): JsonObject {
-  return {
+const encoded = oncePerMessage((message) => JSON.stringify(wireMessage(message)));
+
+/** Encoded here, since it holds fields of other servers, and the SDK would encode the whole history each time. */
+function requestBody({ model, request }: ModelSettings, { system, messages, tools }: ChatRequest): string {
+  const history = alternating(messages).map(encoded);
+  if (system) history.unshift(JSON.stringify({ role: "system", content: system }));
+  const fields = withOverrides({
     model,
-    messages: [...(system ? [{ role: "system", content: system }] : []), ...alternating(messages).map(wireMessage)],
     tools: tools.length === 0 ? null : tools.map(({ name, description, parameters }) => ({
       type: "function",
       function: { name, description, parameters },
     })),
     stream: true,
     stream_options: { include_usage: true },
-  };
+  }, request);
+  return `{"messages":[${history.join(",")}],${JSON.stringify(fields).slice(1)}`;
 }
 
 /** A prompt that got no answer is followed by the next, and some chat templates refuse two user messages in a row. */

@@ -5,6 +5,8 @@ import type { JsonObject } from "../../base/json.ts";
 import { ChatError, serverError } from "./chat_error.ts";
 
 const PASSED_ON = ["accept", "content-type", "anthropic-version", "user-agent"];
+/** The server is there, and may be restarting. */
+const HUNG_UP = /connection (closed|reset)|broken pipe/i;
 
 /** Takes a failure through an SDK untouched. Left to itself, an SDK loses any error body that is not of its own shape. */
 class Carrier extends Error {
@@ -21,7 +23,11 @@ export function fetchWith(authentication: Record<string, string>): typeof fetch 
     const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch((error) => {
       const cause = fetchFailure(error);
       const { origin } = new URL(String(url));
-      throw new Carrier(new ChatError("unreachable", `cannot reach the model server at ${origin}: ${cause}`));
+      throw new Carrier(
+        HUNG_UP.test(cause)
+          ? new ChatError("transient", `the model server at ${origin} hung up: ${cause}`)
+          : new ChatError("unreachable", `cannot reach the model server at ${origin}: ${cause}`),
+      );
     });
     if (response.ok) return response;
     const body = await response.text();

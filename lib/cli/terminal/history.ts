@@ -1,6 +1,6 @@
 // Earlier prompts, for the arrow keys. It is a convenience, so a file that cannot be read or written is no error.
 import { join } from "node:path";
-import type { Redact } from "../../agent/redact.ts";
+import { type Redact, redactedJson } from "../../agent/redact.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
 import { stateDir } from "../../base/paths.ts";
 import { replaceFile } from "../../base/replace_file.ts";
@@ -19,7 +19,7 @@ export class History {
     this.prompts = withPrompt(this.prompts);
     try {
       // Read again, since another mm may have added to it.
-      const text = JSON.stringify({ version: FORMAT_VERSION, prompts: withPrompt(saved()) }, this.redact);
+      const text = redactedJson({ version: FORMAT_VERSION, prompts: withPrompt(saved()) }, this.redact);
       Deno.mkdirSync(stateDir(), { recursive: true, mode: 0o700 });
       replaceFile(path(), text, 0o600);
     } catch {

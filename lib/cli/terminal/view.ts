@@ -1,9 +1,9 @@
 // Draws the loop's events for a person. Everything goes to standard error but the answer's text.
 import type { AgentEvent } from "../../agent/events.ts";
-import { isFault } from "../../agent/hook_faults.ts";
+import type { Redact } from "../../agent/redact.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { formatDuration } from "../../config/duration.ts";
-import { describeRun } from "../../dispatch/events.ts";
+import { describeRun, isFault } from "../../dispatch/events.ts";
 import { plainLine, plainText } from "../../text/plain.ts";
 import { painter, writeErr, writeOut } from "../stdio.ts";
 
@@ -36,7 +36,7 @@ export class View {
   #tokens = { input: 0, output: 0, context: 0 };
   #openLine?: "text" | "thinking";
 
-  constructor(private readonly options: { interactive: boolean; displayHooks: boolean }) {}
+  constructor(private readonly options: { interactive: boolean; displayHooks: boolean; redact: Redact }) {}
 
   show(event: AgentEvent): void {
     const from = event.agent ? `[${event.agent}] ` : "";
@@ -71,9 +71,9 @@ export class View {
         return this.#progress(paint(event.isError ? "red" : "dim", glimpseOf(event.output)));
       case "hook":
         if (event.status === "context" && event.context.startsWith("WARNING")) {
-          this.line(paint("bold", paint("yellow", from + plainText(event.context))));
+          this.line(paint("bold", paint("yellow", this.#safe(from + event.context))));
         }
-        if (this.options.displayHooks) this.#hookList.push(paint("dim", from + describeRun(event)));
+        if (this.options.displayHooks) this.#hookList.push(paint("dim", this.#safe(from + describeRun(event))));
         // Even without the list, a hook that did not do its job must not pass for one that found nothing.
         else if (isFault(event)) this.#notice(from + describeRun(event));
         return;
@@ -84,7 +84,7 @@ export class View {
       case "notice":
         return this.#notice(from + event.message);
       case "error":
-        return this.line(paint("red", `mm: ${plainText(event.message)}`));
+        return this.line(paint("red", `mm: ${this.#safe(event.message)}`));
     }
   }
 
@@ -103,7 +103,12 @@ export class View {
   }
 
   #notice(message: string): void {
-    this.line(paint("yellow", `mm: ${plainText(message)}`));
+    this.line(paint("yellow", `mm: ${this.#safe(message)}`));
+  }
+
+  /** For the lines that reach a log too. */
+  #safe(text: string): string {
+    return plainText(this.options.redact(text));
   }
 
   #head(heading: string): void {
