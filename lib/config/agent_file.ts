@@ -1,4 +1,5 @@
 // The agent file, together with the files of the agents that it can ask.
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isObject } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
@@ -87,7 +88,9 @@ async function read(name: string, seen: Map<string, AgentFile>, given?: YamlFile
   const file: AgentFile = { ...keys, path, dir: dirname(path), source: yaml.value, agents: new Map() };
   seen.set(path, file);
   for (const [agent, { config, description }] of Object.entries(keys.agents ?? {})) {
-    file.agents.set(agent, { description, file: await read(resolve(dirname(path), config), seen) });
+    const asked = resolve(dirname(path), config);
+    if (!existsSync(asked)) throw yaml.errorAt(["agents", agent, "config"], `there is no file ${asked}`);
+    file.agents.set(agent, { description, file: await read(asked, seen) });
   }
   return file;
 }

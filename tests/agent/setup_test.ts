@@ -53,7 +53,7 @@ Deno.test("a fault in an agent file names its line and the remedy", async () => 
     "model: m\ndisplayhook: true": /a.yaml:2: displayhook: unknown key; did you mean "displayHooks"/,
     "tools:\n  - bash\n  - readfile": /a.yaml:3: tools\[1\]: .*Did you mean read_file/,
     "apiKeyEnv: sk-abc123": /^(?!.*abc123).*a.yaml:1: apiKeyEnv: .*not the key/,
-    "agents: {b: {config: gone.yaml}}": /gone.yaml: no such file/,
+    "agents: {b: {config: gone.yaml}}": /a.yaml:1: agents.b.config: there is no file .*gone.yaml/,
     "hooks:\n  stop:\n    - {type: agent, agent: nobody}": /a.yaml:3: .*not listed under agents/,
   };
   for (const [text, message] of Object.entries(faults)) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { call } from "../support/agent_run.ts";
 import { lastMessage, startChatServer } from "../support/chat_server.ts";
 import { codeBlocks } from "../support/markdown.ts";
 import { MM, ROOT, Scratch } from "../support/mm.ts";
@@ -44,7 +45,6 @@ Deno.test("a demo fails when its warning does not come, and an unknown name list
 
 Deno.test("the commands of the how-to bring each warning to the model", async () => {
   const commands = codeBlocks("docs/how-to.md", "sh").join("\n");
-  const call = (name: string, input: object) => ({ calls: [{ name, input }] });
   await using chat = startChatServer([
     call("read_file", { path: "notes.md" }),
     "Done.",

@@ -1,9 +1,10 @@
 // One turn of the real program against a scripted model.
 import assert from "node:assert/strict";
+import { call } from "../support/agent_run.ts";
 import { lastMessage, type Reply, type Responder, startChatServer } from "../support/chat_server.ts";
 import { type Files, MM, Scratch } from "../support/mm.ts";
 
-export const call = (name: string, input: object) => ({ calls: [{ name, input }] });
+export { call };
 export const READ = call("read_file", { path: "a.txt" });
 export const say = (context: string) => `echo '${JSON.stringify({ context })}'`;
 
