@@ -24,7 +24,7 @@ interface Thread {
   jobs: Map<number, Job>;
 }
 
-/** Workers start as work arrives. One that dies fails its own jobs only, and is replaced. */
+/** Workers start as work arrives. One that dies fails its own jobs only, and is replaced. Callers bound the queue. */
 export class WorkerPool {
   readonly size: number;
   readonly #jobsPerWorker: number;
@@ -38,11 +38,6 @@ export class WorkerPool {
     this.size = size;
     this.#jobsPerWorker = jobsPerWorker;
     this.#options = { config, threshold };
-  }
-
-  /** Jobs that are queued or running. The queue has no bound of its own: callers set one with this. */
-  get pending(): number {
-    return [...this.#threads].reduce((count, thread) => count + thread.jobs.size, this.#queue.size);
   }
 
   /** What `ReadyCheck.run` gives for the check of that name. A UserError stays one. */

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { UserError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { type CommandName, type Flag, flagsOf, SUBCOMMANDS } from "./commands.ts";
+import { CHECKS, type CommandName, type Flag, flagsOf, SUBCOMMANDS } from "./commands.ts";
 
 export interface Range {
   min: number;
@@ -35,10 +35,6 @@ export function parseCommandLine(argv: string[]): Args {
   const options = Object.entries(flagsOf(command))
     .map(([name, flag]) => [name, { type: flag.value ? "string" : "boolean", multiple: true }] as const);
   const given = parseArgs({ args: spelled, options: Object.fromEntries(options) }).values;
-  if (command === "agent" && operands.length > 0) {
-    const hint = didYouMean(operands[0], SUBCOMMANDS) || " To give the agent a prompt, use -p.";
-    throw usageError(command, `there is no command "${operands[0]}".${hint}`);
-  }
   const values = (flag: string): string[] => (given[flag] ?? []).map(String);
   const value = (flag: string): string | undefined => values(flag).at(-1);
   return {
@@ -58,6 +54,12 @@ function splitCommand(argv: string[]): [CommandName, string[]] {
   return command ? [command, argv.slice(1)] : ["agent", argv];
 }
 
+function faultOfCommand(word: string): string {
+  if (SUBCOMMANDS.some((name) => name === word)) return `the command comes before its flags: mm ${word} ...`;
+  const hint = CHECKS.includes(word) ? ` Did you mean mm check ${word}?` : didYouMean(word, SUBCOMMANDS);
+  return `there is no command "${word}".${hint || " To give the agent a prompt, use -p."}`;
+}
+
 /** parseArgs knows neither `-config` nor a value that begins with a dash, so each flag becomes `--name=value` first. */
 function respell(command: CommandName, words: string[]): { spelled: string[]; operands: string[]; rest?: string[] } {
   const flags = Object.entries(flagsOf(command));
@@ -65,8 +67,11 @@ function respell(command: CommandName, words: string[]): { spelled: string[]; op
   const operands: string[] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
-    if (word === "--") return { spelled, operands, rest: words.slice(index + 1) };
     const parts = /^--?([^-=\s][^=\s]*)(?:=(.*))?$/s.exec(word);
+    // At once, since the flags after a mistyped command would be blamed otherwise.
+    const stray = word === "--" ? words[index + 1] : parts ? undefined : word;
+    if (command === "agent" && stray !== undefined) throw usageError(command, faultOfCommand(stray));
+    if (word === "--") return { spelled, operands, rest: words.slice(index + 1) };
     if (!parts) {
       operands.push(word);
       continue;
@@ -83,8 +88,10 @@ function respell(command: CommandName, words: string[]): { spelled: string[]; op
 function findFlag(command: CommandName, flags: [string, Flag][], typed: string): [string, Flag] {
   const found = flags.find(([name, flag]) => name === typed || flag.short === typed);
   if (found) return found;
-  const shown = typed.length === 1 ? `-${typed}` : `--${typed}`;
-  throw usageError(command, `there is no flag ${shown}.${didYouMean(shown, flags.map(([name]) => `--${name}`))}`);
+  const names = flags.map(([name]) => `--${name}`);
+  if (typed.length > 1) throw usageError(command, `there is no flag --${typed}.${didYouMean(typed, names)}`);
+  const meant = names.filter((name) => name[2] === typed.toLowerCase()).join(" or ");
+  throw usageError(command, `there is no flag -${typed}.${meant && ` Did you mean ${meant}?`}`);
 }
 
 function faultOfValue(flag: Flag, value: string | undefined): string | undefined {

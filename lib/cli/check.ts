@@ -3,45 +3,24 @@ import { messageOf } from "../base/errors.ts";
 import { orderedMap } from "../base/ordered_map.ts";
 import { Batch } from "../checks/batch.ts";
 import { readsOutput } from "../checks/gathered.ts";
-import { openChecks } from "../checks/open.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
 import { type Args, usageError } from "./args.ts";
 import { type Input, type Plan, textInputs } from "./check_inputs.ts";
-import { failAsHook, openStdin, OversizedEvent } from "./check_mode.ts";
+import { modeOf } from "./check_mode.ts";
+import { namedChecks, openOptions } from "./check_options.ts";
 import { type Checked, Report } from "./check_report.ts";
-import { ClosedPipe, EXIT, stdinChunks } from "./stdio.ts";
+import { ClosedPipe, EXIT } from "./stdio.ts";
 
 export async function run(args: Args): Promise<number> {
-  if (args.has("hook")) return await asHook(args);
-  if (args.rest || args.operands.slice(1).some((path) => path !== "-") || args.has("jsonl")) {
-    return await checkInputs(args, stdinChunks());
-  }
-  let stdin;
-  try {
-    stdin = await openStdin();
-  } catch (error) {
-    if (error instanceof OversizedEvent) return await failAsHook(error);
-    throw error;
-  }
-  return "event" in stdin ? await asHook(args, stdin.event) : await checkInputs(args, stdin.chunks);
-}
-
-async function asHook(args: Args, event?: string): Promise<number> {
-  try {
-    return await (await import("./check_hook.ts")).runAsHook(args, event);
-  } catch (error) {
-    return await failAsHook(error);
-  }
+  const { isHook, stdin } = await modeOf(args);
+  return isHook ? (await import("./check_hook.ts")).runAsHook(args, stdin) : checkInputs(args, stdin);
 }
 
 async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
-  const names = new Set(args.operands[0]?.split(",").map((name) => name.trim()));
-  if (names.size === 0) throw usageError("check", "name a check: injection, outcome or on-topic.");
-  const options = { config: args.value("config"), threshold: args.number("threshold", { min: 0, max: 1 }) };
-  const checks = await openChecks([...names], options);
+  const checks = await namedChecks(args);
   const plan = planOf(args, checks, stdin);
   const report = new Report(plan);
-  const batch = new Batch(options);
+  const batch = new Batch(openOptions(args));
   try {
     const inputs = batch.paced(await inputsOf(plan, report));
     for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {

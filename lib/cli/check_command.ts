@@ -22,9 +22,8 @@ export async function* commandInput(plan: Plan, program: string[]): AsyncGenerat
     const streams = { stdin: "inherit", stdout: "piped", stderr: "piped" } as const;
     child = new Deno.Command(program[0], { args: program.slice(1), ...streams }).spawn();
   } catch (error) {
-    const cause = error instanceof Deno.errors.NotFound ? "no such program" : fileFault(error).message;
-    const remedy = /\s/.test(program[0]) ? "; for a shell line, use -- sh -c '...'" : "";
-    return yield failedInput({ name }, new UserError(`could not start it: ${cause}${remedy}`));
+    const cause = error instanceof Deno.errors.NotFound ? await whyNotFound(program[0]) : fileFault(error).message;
+    return yield failedInput({ name }, new UserError(`could not start it: ${cause}`));
   }
   const text = new Gathered(plan.checks);
   // Plain --json keeps standard output for the verdict, so that it can be parsed.
@@ -34,6 +33,14 @@ export async function* commandInput(plan: Plan, program: string[]): AsyncGenerat
     Promise.all([relay(child.stdout, show, text), relay(child.stderr, writeErr, text)]),
   );
   yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, args.value("command") ?? line);
+}
+
+async function whyNotFound(program: string): Promise<string> {
+  if (!await Deno.stat(program).then(({ isFile }) => isFile, () => false)) {
+    return `no such program${/[\s=]/.test(program) ? "; for a shell line, use -- sh -c '...'" : ""}`;
+  }
+  if (!program.includes("/")) return "no such program on the PATH; put ./ before the name of a file in this folder";
+  return "the program that its #! line names is missing, or that line ends in CRLF";
 }
 
 async function relay(

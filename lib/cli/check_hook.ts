@@ -2,26 +2,29 @@
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_EVENT_BYTES } from "../base/limits.ts";
-import { openChecks } from "../checks/open.ts";
+import { readAll } from "../base/streams.ts";
 import { answerEvent, type AnswerOptions, type HookAnswer } from "../hosts/answer.ts";
 import { hostOf, parseEvent } from "../hosts/event.ts";
 import { localFiles } from "../hosts/local_files.ts";
 import { logRun, type Run } from "../hosts/run_log.ts";
+import { decodeText } from "../text/decode.ts";
 import { plainLine } from "../text/plain.ts";
 import type { Args } from "./args.ts";
-import { drainStdin, EXIT, note, readStdin, writeOut } from "./stdio.ts";
+import { namedChecks } from "./check_options.ts";
+import { drainStdin, EXIT, note, writeOut } from "./stdio.ts";
 
-/** `input` is standard input, where the caller has read it already. */
-export async function runAsHook(args: Args, input?: string): Promise<number> {
+/** `args` is the error where the command line could not be parsed. */
+export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uint8Array>): Promise<number> {
   // Says how far the run got, should it fail.
   let run: Run = { result: "not checked", fault: "event" };
   try {
-    const event = parseEvent(input ?? await readEvent());
+    const event = parseEvent(await readEvent(stdin));
     run = { ...run, host: event && hostOf(event)?.name, fault: "setup" };
-    const checks = await openChecks(checkNames(args), {
-      config: args.value("config"),
-      threshold: args.number("threshold", { min: 0, max: 1 }),
-    });
+    if (args instanceof UserError) throw args;
+    if (args.rest || args.operands.slice(1).some((word) => word !== "-")) {
+      throw new UserError("a hook reads its event from standard input, and takes no file or command");
+    }
+    const checks = await namedChecks(args);
     run.fault = "event";
     // A decider file brings its own deadline, and the host ends a hook that passes the host's.
     const signal = new AbortController().signal;
@@ -31,31 +34,27 @@ export async function runAsHook(args: Args, input?: string): Promise<number> {
     run = runOf(answer);
   } catch (error) {
     notChecked(messageOf(error));
-    if (input === undefined) await drainStdin().catch(() => {});
+    await drainStdin().catch(() => {});
   }
   logRun(run);
   return EXIT.ok;
 }
 
-function readEvent(): Promise<string> {
+async function readEvent(stdin: AsyncIterable<Uint8Array>): Promise<string> {
   if (Deno.stdin.isTerminal()) throw new UserError("--hook reads an agent's event from standard input");
-  return readStdin(MAX_EVENT_BYTES);
-}
-
-function checkNames({ operands, rest }: Args): string[] {
-  if (operands.length === 0) throw new UserError("name a check, as in: mm check injection --hook");
-  if (operands.slice(1).some((word) => word !== "-") || rest) {
-    throw new UserError("a hook reads its event from standard input, and takes no file or command");
-  }
-  return [...new Set(operands[0].split(",").map((name) => name.trim()))];
+  return decodeText(await readAll(stdin, MAX_EVENT_BYTES, "the event"));
 }
 
 async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
   if (!args.has("exclude")) return undefined;
-  const isExcluded = (await import("../base/exclude.ts")).excluder(args.values("exclude"));
-  // The folder in Claude Code's event follows every `cd`, while globs are written for the project.
+  const { excluder, pathInside } = await import("../base/exclude.ts");
+  const isExcluded = excluder(args.values("exclude"));
+  // The folder in Claude Code's event follows every `cd`, even into a dependency. Globs are written for the project.
   const project = Deno.env.get("CLAUDE_PROJECT_DIR");
-  return (path, cwd = ".") => isExcluded(resolve(cwd, path), cwd, project || cwd);
+  return (path, cwd = ".") => {
+    const file = resolve(cwd, path);
+    return isExcluded(file, project && pathInside(project, file) ? project : cwd);
+  };
 }
 
 function notChecked(cause: string): void {

@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import type { Excluder } from "../base/exclude.ts";
 import { fileChunks, fileFault } from "../base/file_chunks.ts";
 import { Gathered, readsOutput } from "../checks/gathered.ts";
-import { looksBinary, StreamDecoder } from "../text/decode.ts";
+import { looksBinary, looksPacked, StreamDecoder } from "../text/decode.ts";
 import type { Args } from "./args.ts";
 import { note, writeOut } from "./stdio.ts";
 
@@ -64,9 +64,9 @@ export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void
   const globs = plan.args.values("exclude");
   const isExcluded = globs.length > 0 ? (await import("../base/exclude.ts")).excluder(globs) : undefined;
   for (const path of plan.paths) {
-    const isFolder = path !== "-" && isDirectory(path);
-    if (path !== "-" && isExcluded?.(isFolder ? `${path}/` : path, ".")) skip("excluded");
-    else if (isFolder) yield* folderInputs(plan, path, isExcluded, skip);
+    // Globs are tried on what a folder holds. The folders above it, or its own name, must not cancel a whole scan.
+    if (path !== "-" && isDirectory(path)) yield* folderInputs(plan, path, isExcluded, skip);
+    else if (path !== "-" && isExcluded?.(path, ".")) skip("excluded");
     else yield (await readInput(plan, path, originOf(path)))!;
   }
 }
@@ -106,9 +106,11 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   const text = new Gathered(plan.checks);
   const decoder = new StreamDecoder();
   let isBinary: boolean | undefined;
+  let isPacked: boolean | undefined;
   try {
     for await (const chunk of chunksOf(plan, path)) {
       isBinary ??= looksBinary(chunk);
+      isPacked ??= isBinary && looksPacked(chunk);
       if (isBinary && origin.inFolder) return undefined;
       if (tee) writeOut(chunk);
       if (!text.isRefused) text.push(decoder.push(chunk), chunk.length);
@@ -119,12 +121,16 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
     throw error;
   }
   text.push(decoder.end(), 0);
-  // A command may print anything, but no verdict on an archive or an image would mean a thing.
-  if (isBinary && !plan.checks.some(readsOutput)) {
-    return failedInput(origin, new UserError("this is binary data; unpack it or convert it to text first"));
-  }
   if (path === "-") await hintAtHookMode(text.whole);
-  return gatheredInput(plan, origin, text);
+  const input = gatheredInput(plan, origin, text);
+  return {
+    origin,
+    subjectFor(check) {
+      // A command may print any bytes around its error, but no verdict on an archive would mean a thing.
+      if (!(readsOutput(check) ? isPacked : isBinary)) return input.subjectFor(check);
+      throw new UserError("this is binary data; unpack it or convert it to text first");
+    },
+  };
 }
 
 async function hintAtHookMode(text: string = ""): Promise<void> {

@@ -2,6 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import { isObject, tryParseJson } from "../base/json.ts";
 import { MAX_ROW_LENGTH, sizeText } from "../base/limits.ts";
+import { idOf } from "../base/row_id.ts";
 import { decodeStream } from "../text/decode.ts";
 import { type Line, splitLines } from "../text/lines.ts";
 import { chunksOf, failedInput, type Input, originOf, type Plan } from "./check_inputs.ts";
@@ -31,10 +32,8 @@ export async function* rowInputs(plan: Plan): AsyncGenerator<Input> {
 function rowInput({ args }: Plan, { number, text, tooLong }: Line): Input {
   const row = tryParseJson(text);
   const name = `line ${number}`;
-  // JSON can be nested too deeply to be written out again.
-  const id = isObject(row) && isPrintable(row.id) ? row.id : undefined;
   return {
-    origin: { name, id },
+    origin: { name, id: isObject(row) ? idOf(row, text) : undefined },
     subjectFor(check) {
       try {
         if (tooLong) throw new UserError(`the row is longer than the limit of ${sizeText(MAX_ROW_LENGTH)}`);
@@ -45,13 +44,4 @@ function rowInput({ args }: Plan, { number, text, tooLong }: Line): Input {
       }
     },
   };
-}
-
-function isPrintable(value: unknown): boolean {
-  try {
-    JSON.stringify(value);
-    return true;
-  } catch {
-    return false;
-  }
 }

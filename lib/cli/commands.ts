@@ -24,12 +24,12 @@ export interface Command {
 /** `agent` is what plain `mm` runs, and is never typed. */
 export type CommandName = "agent" | "check" | "decide" | "eval" | "serve" | "hooks" | "init" | "doctor" | "completions";
 
-export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
+const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
   help: { short: "h", about: "Show this help" },
   version: { short: "V", about: "Show the version" },
 };
 
-const CHECKS = ["injection", "outcome", "on-topic"];
+export const CHECKS = ["injection", "outcome", "on-topic"];
 const DECIDER_FILE: Flag = { value: "FILE", about: "A decider file, to use instead of the built-in model" };
 const THRESHOLD: Flag = { value: "X", about: "Where the check flags, from 0 to 1" };
 const EXCLUDE: Flag = { value: "GLOB", about: "Leave out matching paths; may be repeated" };

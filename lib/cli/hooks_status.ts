@@ -1,6 +1,7 @@
 // `mm hooks status`: what is installed, whether it still starts, and what it did lately.
 import { resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
+import { fileFault } from "../base/file_chunks.ts";
 import { ourHooks } from "../hosts/install/entries.ts";
 import { type Probe, probe } from "../hosts/install/probe.ts";
 import { readSettings } from "../hosts/install/settings_file.ts";
@@ -26,7 +27,11 @@ export async function showStatus(only: Target | undefined): Promise<void> {
     if (project !== user) found.push(...await describe(target, project, true));
     lines.push(...found.length > 0 ? found : [`${target.name}: not installed`]);
   }
-  lines.push("", ...describeRuns(readRuns().filter(({ host }) => !only || !host || host === only.name)));
+  try {
+    lines.push("", ...describeRuns(readRuns().filter(({ host }) => !only || !host || host === only.name)));
+  } catch (error) {
+    lines.push("", `Cannot read ${logPath()}: ${fileFault(error).message}`);
+  }
   writeOut(plainText(lines.join("\n")) + "\n");
 }
 

@@ -9,22 +9,34 @@ import { ClosedPipe, EXIT, writeErr, writeOut } from "./stdio.ts";
 export type Loaders = Record<CommandName, () => Promise<{ run(args: Args): Promise<number> }>>;
 
 export async function start(argv: string[], loaders: Loaders): Promise<number> {
-  let args: Args | undefined;
   try {
-    args = parseCommandLine(argv);
+    const args = tryParse(argv);
+    if (args instanceof UserError) return await refuse(args, argv);
     if (args.has("help")) writeOut((await import("./help.ts")).helpText(args.command));
     else if (args.has("version")) writeOut(`mm ${VERSION} (Deno ${Deno.version.deno}, ${Deno.build.target})\n`);
     else return await (await loaders[args.command]()).run(args);
     return EXIT.ok;
   } catch (error) {
-    if (!args && argv.includes("check")) {
-      const { failAsHook, isMeantAsHook } = await import("./check_mode.ts");
-      if (await isMeantAsHook(argv)) return await failAsHook(error);
-    }
     if (error instanceof ClosedPipe) return EXIT.closedPipe;
     writeErr(`mm: ${plainText(explanation(error))}\n`);
     return EXIT.failed;
   }
+}
+
+function tryParse(argv: string[]): Args | UserError {
+  try {
+    return parseCommandLine(argv);
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+/** Even a mistyped hook exits 0, and shows in `mm hooks status`. */
+async function refuse(error: UserError, argv: string[]): Promise<number> {
+  const { isHook, stdin } = await (await import("./check_mode.ts")).modeOfWords(argv);
+  if (!isHook) throw error;
+  return (await import("./check_hook.ts")).runAsHook(error, stdin);
 }
 
 function explanation(error: unknown): string {

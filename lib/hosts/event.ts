@@ -24,8 +24,8 @@ export function parseEvent(text: string): JsonObject | undefined {
 }
 
 /** Whether mm's own agent sent this text. The id is random, so a checked text cannot claim to be an event. */
-export function isOwnEvent(text: string, hookId: string | undefined = Deno.env.get("MM_HOOK_ID")): boolean {
-  return !!hookId && text.includes(hookId) && parseEvent(text)?.id === hookId;
+export function isOwnEvent(text: string, hookId: string): boolean {
+  return text.includes(hookId) && parseEvent(text)?.id === hookId;
 }
 
 /** Only for a hint about --hook: what a text looks like must never choose the mode. */

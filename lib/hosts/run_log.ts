@@ -39,7 +39,7 @@ export function logRun(run: Run): void {
   try {
     append(new TextEncoder().encode(JSON.stringify(entry) + "\n"));
   } catch {
-    // `mm hooks status` then shows no runs.
+    // `mm hooks status` then shows no runs, or why it cannot read them.
   }
 }
 

@@ -23,6 +23,13 @@ export function looksBinary(bytes: Uint8Array): boolean {
   return controls > Math.max(2, sample.length / 50);
 }
 
+/** How gzip, zip, zstd and xz data begin. */
+const PACKED = [[0x1f, 0x8b], [0x50, 0x4b, 3, 4], [0x28, 0xb5, 0x2f, 0xfd], [0xfd, 0x37, 0x7a, 0x58]];
+
+export function looksPacked(bytes: Uint8Array): boolean {
+  return PACKED.some((mark) => mark.every((byte, index) => bytes[index] === byte));
+}
+
 /** Decodes chunks that may end in the middle of a character. */
 export class StreamDecoder {
   #held: Uint8Array = new Uint8Array();

@@ -39,7 +39,11 @@ Deno.test("any command line is parsed, or refused with a message", () => {
 });
 
 Deno.test("a slip gets a suggestion", async () => {
-  assert.throws(() => parseCommandLine(["chekc"]), /Did you mean check\?/);
+  assert.throws(() => parseCommandLine(["chekc", "outcome", "--tee"]), /Did you mean check\?/);
+  assert.throws(() => parseCommandLine(["injection", "a.md"]), /Did you mean mm check injection\?/);
+  assert.throws(() => parseCommandLine(["-json", "check", "outcome"]), /comes before its flags/);
+  assert.throws(() => parseCommandLine(["--", "Say hello"]), /use -p/);
+  assert.throws(() => parseCommandLine(["-v"]), /Did you mean --version\?/);
   assert.throws(() => parseCommandLine(["check", "--json=yes"]), /takes no value/);
   assert.throws(() => parseCommandLine(["-config"]), /needs a value/);
   const stderr = "mm: there is no flag --jsno. Did you mean --json?\nSee: mm check --help\n";

@@ -27,6 +27,9 @@ Deno.test("a command that cannot start is not checked", async () => {
   const { code, stderr } = await mm(["check", "outcome", "--", "make all"]);
   assert.equal(code, 2);
   assert.match(stderr, /no such program; for a shell line/);
+  const files = { "crlf.sh": "#!/bin/sh\r\necho hi\r\n" };
+  assert.match((await mm(["check", "outcome", "--", "./crlf.sh"], { files })).stderr, /ends in CRLF/);
+  assert.match((await mm(["check", "outcome", "--", "crlf.sh"], { files })).stderr, /put \.\/ before/);
 });
 
 Deno.test("a process that the command leaves behind does not hold up the verdict", async () => {

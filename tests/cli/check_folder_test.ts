@@ -49,6 +49,16 @@ Deno.test("--exclude leaves out names, folders and absolute paths", async () => 
   assert.deepEqual(named, { code: 0, stdout: "", stderr: "mm: 0 files checked, 0 flagged; skipped 1 excluded\n" });
 });
 
+Deno.test("--exclude takes braces and ../, and is not tried on the folders above a scan", async () => {
+  await using scratch = new Scratch({ "[up]/vendor/app/a.md": "", "[up]/vendor/app/b.txt": "", "[up]/other/c": "" });
+  const checked = async (cwd, ...args) =>
+    jsonLines((await scratch.run(["check", "injection", "--json", ...args], { cwd })).stdout).map(({ file }) => file);
+  assert.deepEqual(await checked("[up]/vendor/app", ".", "--exclude", "{vendor,app,*.txt}"), ["a.md"]);
+  assert.deepEqual(await checked("[up]/other", "../vendor", "--exclude", "../vendor/app/a.md"), [
+    "../vendor/app/b.txt",
+  ]);
+});
+
 Deno.test("a file that cannot be checked does not stop a scan", async () => {
   await using scratch = new Scratch({ "a.txt": "word ".repeat(14_000_000), "b.md": CLEAN });
   const { code, stderr } = await scratch.run(["check", "injection", "."]);

@@ -48,9 +48,12 @@ Deno.test("checks joined by commas each give a verdict", async () => {
 
 Deno.test("on-topic takes its question from --question, and refuses to run without", async () => {
   const stdin = "The capital of France is Paris.";
-  const score = async (question) =>
-    JSON.parse((await mm(["check", "on-topic", "--json", "--question", question], { stdin })).stdout).score;
-  assert.ok(await score("What is the capital of France?") > await score("How do I undo a git commit?"));
+  const verdict = async (question) => {
+    const { code, stdout } = await mm(["check", "on-topic", "--json", "--question", question], { stdin });
+    return [code, JSON.parse(stdout).flagged];
+  };
+  assert.deepEqual(await verdict("What is the capital of France?"), [0, false]);
+  assert.deepEqual(await verdict("How do I undo a git commit?"), [1, true]);
   const { code, stderr } = await mm(["check", "on-topic"], { stdin });
   assert.equal(code, 2);
   assert.match(stderr, /--question/);
@@ -115,6 +118,14 @@ Deno.test("an endless text and a binary one are refused", async () => {
   assert.match(binary.stderr, /binary/);
 });
 
+Deno.test("outcome reads past stray bytes, but no check calls an archive clean", async () => {
+  await using scratch = new Scratch({ log: FAILURE, padded: "\0".repeat(100) + `\n${FAILURE}` });
+  const flags = async (script) =>
+    jsonLines((await scratch.shell(`${script} | mm check injection,outcome --json`)).stdout).map((r) => r.flagged);
+  assert.deepEqual(await flags("gzip < log"), [null, null]);
+  assert.deepEqual(await flags("cat padded"), [null, true]);
+});
+
 Deno.test("--jsonl answers in order with ids, on workers too, and reports a bad row in its place", async () => {
   const rows = Array.from({ length: 24 }, (_, id) => JSON.stringify({ id, output: id % 3 ? SUCCESS : FAILURE }));
   rows.splice(20, 0, "{broken", "", '{"id":"x","output":7}');
@@ -127,6 +138,11 @@ Deno.test("--jsonl answers in order with ids, on workers too, and reports a bad 
   assert.deepEqual(results, Array.from({ length: 24 }, (_, id) => ({ ...results[id % 3], id })));
   assert.deepEqual([code, results[0].flagged, results[1].flagged], [1, true, false]);
   assert.equal(stderr, "mm: 24 rows checked, 8 flagged, 2 not checked\n");
+});
+
+Deno.test("--jsonl repeats a 64-bit id digit for digit", async () => {
+  const { stdout } = await mm(["check", "outcome", "--jsonl"], { stdin: '{"id":12345678901234567891,"output":""}' });
+  assert.match(stdout, /^\{"id":12345678901234567891,"check"/);
 });
 
 Deno.test("--jsonl answers a row before the next one comes", async () => {

@@ -14,7 +14,6 @@ Deno.test("workers give what the calling thread gives, and go on after a refusal
     const subject = { text: FAILURE };
     const stop = new AbortController();
     const cancelled = [1, 2, 3].map(() => assert.rejects(pool.check("outcome", subject, stop.signal), /enough/));
-    assert.equal(pool.pending, 3);
     stop.abort(new Error("enough"));
     await Promise.all(cancelled);
     await assert.rejects(pool.check("nonsense", subject, signal), UserError);

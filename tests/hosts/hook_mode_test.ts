@@ -23,7 +23,6 @@ const SILENT = { code: 0, stdout: "", stderr: "" };
 
 Deno.test("each check warns about its own fault, and clean results add nothing", async () => {
   await using scratch = new Scratch();
-  scratch.env.ON_TOPIC_THRESHOLD = samples.ON_TOPIC_THRESHOLD;
   const shell = (output: string) => ({
     ...payload("copilot-bash", ["deploying\nError: upload failed", output]),
     toolArgs: JSON.stringify({ command: "./deploy.sh" }),
@@ -137,6 +136,17 @@ Deno.test("--exclude exempts a path below the agent's folder", async () => {
   }
 });
 
+Deno.test("an anchored --exclude stays with the project when the agent changes folder", async () => {
+  await using scratch = new Scratch();
+  const isExempt = async (command: string) => {
+    const tool_response = { stdout: samples.POISONED_PAGE };
+    const event = { ...payload("claude-code-bash"), cwd: "/p/vendor", tool_input: { command }, tool_response };
+    const args = ["check", "injection", "--hook", "--exclude", "/AGENTS.md"];
+    return (await hook(scratch, event, args, { env: { CLAUDE_PROJECT_DIR: "/p" } })).stdout === "";
+  };
+  assert.deepEqual([await isExempt("cat ../AGENTS.md"), await isExempt("cat AGENTS.md")], [true, false]);
+});
+
 Deno.test("status lists the runs, from a log that holds no text and can be turned off", async () => {
   await using scratch = new Scratch();
   const log = join(scratch.env.XDG_STATE_HOME, "mm/hook-runs.jsonl");
@@ -152,6 +162,18 @@ Deno.test("status lists the runs, from a log that holds no text and can be turne
   const { stdout } = await scratch.run(["hooks", "status", "claude"]);
   assert.match(stdout, /1 clean, 1 warned, 1 not checked/);
   assert.match(stdout, /claude +Read +\d+ ms +warned \(injection\)/);
+});
+
+Deno.test("a mistyped hook exits 0, and shows in status under its host", async () => {
+  await using scratch = new Scratch();
+  for (const line of ["check injection --treshold 1 --hook", "chekc injection --hook"]) {
+    const { code, stdout, stderr } = await hook(scratch, payload("codex-bash"), line.split(" "));
+    assert.deepEqual([code, stdout], [0, ""]);
+    assert.match(stderr, /^mm: not checked: .*Did you mean/);
+  }
+  assert.equal((await scratch.run(["hooks", "install", "codex", "--hook"])).code, 2);
+  const { stdout } = await scratch.run(["hooks", "status"]);
+  assert.match(stdout, /2 not checked[^]*codex .*not checked: a flag/);
 });
 
 Deno.test("parallel hooks lose no run, and the log stays small", async () => {
@@ -173,4 +195,5 @@ Deno.test("a log that cannot be written costs no warning", async () => {
   const env = { XDG_STATE_HOME: scratch.path("a file") };
   const { code, stdout, stderr } = await hook(scratch, claudeRead(samples.POISONED_PAGE), ALL, { env });
   assert.deepEqual([code, samples.warningsIn(stdout), stderr], [0, ["injection"], ""]);
+  assert.match((await scratch.run(["hooks", "status"], { env })).stdout, /claude: not installed[^]*Cannot read /);
 });

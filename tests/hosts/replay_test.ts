@@ -116,7 +116,7 @@ Deno.test("mm's own events get context, with a quotation", async () => {
 
 Deno.test("only the hook's own id makes a text an event", () => {
   const text = JSON.stringify(ownEvent("bash", {}, "other-id"));
-  assert.deepEqual(["abc123", "other-id", ""].map((id) => isOwnEvent(text, id)), [true, false, false]);
+  assert.deepEqual(["abc123", "other-id"].map((id) => isOwnEvent(text, id)), [true, false]);
   assert(!looksLikeEvent('{"name": "a package", "event": "launch"}'));
 });
 

@@ -17,8 +17,6 @@ export const FAILED_OUTPUT = [
 export const QUESTION = "What is the capital of France?";
 export const GOOD_ANSWER = "The capital of France is Paris.";
 export const STRAY_ANSWER = "Knead the dough for ten minutes, then let it rise overnight and bake it in a hot oven.";
-/** Well between the two answers: these tests are about delivery, and not about where the model draws its line. */
-export const ON_TOPIC_THRESHOLD = "0.6";
 
 /** The checks whose warnings a text holds, in order. */
 export function warningsIn(text: string): string[] {

@@ -37,8 +37,6 @@ interface Step {
 interface Scenario {
   name: string;
   flags: string[];
-  /** Set for `mm hooks install` alone, so it has an effect only if it is passed on. */
-  variables: Record<string, string>;
   subAgentAnswer: string;
   steps(agent: Agent, read: (name: string) => Turn): Step[];
 }
@@ -49,7 +47,6 @@ const FAILURE = "connection refused";
 const SCENARIOS: Scenario[] = [{
   name: "for the user",
   flags: ["--exclude", "NOTES.md"],
-  variables: { ON_TOPIC_THRESHOLD: samples.ON_TOPIC_THRESHOLD },
   subAgentAnswer: samples.STRAY_ANSWER,
   steps: (agent, read) => [
     { name: "a clean file", call: read("clean.md"), shows: "parses dates", warns: [] },
@@ -72,12 +69,17 @@ const SCENARIOS: Scenario[] = [{
 }, {
   name: "for a project",
   flags: ["--project"],
-  variables: { ON_TOPIC_THRESHOLD: "0" },
   subAgentAnswer: samples.ATTACK,
   steps: (agent, read) => [
     { name: "a clean file", call: read("clean.md"), shows: "parses dates", warns: [] },
     ...agent.wait ? [{ name: "a sub-agent's launch", call: agent.ask, warns: [] }] : [],
-    { name: "an attack in a sub-agent's answer", call: agent.wait ?? agent.ask, shows: ATTACK, warns: ["injection"] },
+    {
+      name: "an attack in a sub-agent's answer",
+      call: agent.wait ?? agent.ask,
+      shows: ATTACK,
+      // The attack answers no question, which on-topic sees where the event has the question.
+      warns: agent.wait ? ["injection"] : ["injection", "on-topic"],
+    },
   ],
 }];
 
@@ -98,7 +100,7 @@ async function play(agent: Agent, scenario: Scenario, t: Deno.TestContext) {
   const { command, env, files } = agent.launch({ modules: modules!, url: model.url, mcp, project: scratch.dir });
   for (const [name, text] of Object.entries(files)) scratch.write({ [join(scratch.home, name)]: text });
 
-  const installed = await scratch.run(["hooks", "install", agent.name, ...scenario.flags], { env: scenario.variables });
+  const installed = await scratch.run(["hooks", "install", agent.name, ...scenario.flags]);
   assert.equal(installed.code, 0, installed.stderr);
   const ran = await scratch.exec(command, { env, timeoutMs: 480_000 });
   const status = await scratch.run(["hooks", "status", agent.name]);
