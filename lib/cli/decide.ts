@@ -7,7 +7,7 @@ import { idOf } from "../base/row_id.ts";
 import { parseDeciderFile } from "../config/decider_file.ts";
 import { readYamlFile, type YamlFile } from "../config/yaml_file.ts";
 import { contentText } from "../decide/answers.ts";
-import type { Content, Decision } from "../decide/decider.ts";
+import type { Decision } from "../decide/decider.ts";
 import { cutting } from "../decide/fit.ts";
 import { openDecider } from "../decide/open.ts";
 import { decodeStream } from "../text/decode.ts";
@@ -70,10 +70,10 @@ async function decideRow({ number, text, tooLong }: Line, decide: Decide): Promi
   try {
     if (tooLong) throw new UserError(`the row is longer than the limit of ${sizeText(MAX_ROW_LENGTH)}`);
     if (!isObject(row)) throw new UserError("the row is no JSON object");
-    if (!state && state !== "" || !["string", "object"].includes(typeof state)) {
+    if (typeof state !== "string" && !isObject(state) && !Array.isArray(state)) {
       throw new UserError(`the row needs a string, an object or a list in "state"`);
     }
-    return { id, ...await decide(contentText(state as Content)) };
+    return { id, ...await decide(contentText(state)) };
   } catch (error) {
     return { id, error: `line ${number}: ${messageOf(error)}` };
   }

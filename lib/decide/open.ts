@@ -7,7 +7,7 @@ import { BUILTIN_MODEL, builtinDecider } from "./builtin.ts";
 import type { Decider } from "./decider.ts";
 import { decisionsDecider } from "./decisions.ts";
 import { logprobsDecider } from "./logprobs.ts";
-import type { Server } from "./post.ts";
+import { type Server, ServerError } from "./post.ts";
 import { systemOneDecider } from "./systemone.ts";
 
 /** Leaves a hook with a 20 s timeout the time to say what went wrong. */
@@ -60,18 +60,23 @@ export function openDecider(file: DeciderFile): OpenDecider {
     request: { ...file.provider === "logprobs" && chat_template_kwargs && { chat_template_kwargs }, ...file.request },
     patience: timeout,
   });
-  return {
-    decider,
-    model,
-    async inTime(signal, work) {
-      // A check that was stopped may still have found something, and that counts.
-      const results: Awaited<ReturnType<typeof work>>[] = [];
-      await withDeadline(timeout, signal, async (deadline) => results.push(await work(deadline)));
-      if (results.length > 0) return results[0];
-      throw new UserError(
-        `${baseUrl} timed out after ${formatDuration(timeout)}; "timeout" in the decider file sets that`,
-      );
-    },
+  return { decider, model, inTime: underDeadline(timeout, baseUrl) };
+}
+
+function underDeadline(timeout: number, baseUrl: string): OpenDecider["inTime"] {
+  return async <Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> => {
+    let ending = undefined as PromiseSettledResult<Result> | undefined;
+    const endedInTime = await withDeadline(timeout, signal, async (deadline) => {
+      [ending] = await Promise.allSettled([work(deadline)]);
+      return true;
+    });
+    // A check that was stopped may still have found something, and that counts.
+    if (ending?.status === "fulfilled") return ending.value;
+    if (endedInTime) throw ending?.reason;
+    const lastWord = ending?.reason instanceof ServerError ? `. Before that, ${ending.reason.message}` : "";
+    throw new UserError(
+      `${baseUrl} timed out after ${formatDuration(timeout)}; "timeout" in the decider file sets that${lastWord}`,
+    );
   };
 }
 

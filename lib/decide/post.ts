@@ -1,9 +1,9 @@
 // One JSON request to a decision server, with retries, and errors that give the server's own complaint.
-import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../base/errors.ts";
 import { fetchFailure } from "../base/fetch_failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_DECIDER_REPLY_BYTES } from "../base/limits.ts";
+import { sleep } from "../base/sleep.ts";
 import { plainLine } from "../text/plain.ts";
 import { StateTooLong } from "./fit.ts";
 
@@ -28,6 +28,9 @@ const FIRST_WAIT = 400;
 const CONNECTION_LOST = 0;
 const TOO_LONG =
   /max_tokens_exceeded|context[_ ](length|size|window|tokens)|too (long|large|many tokens)|never truncated/i;
+/** With any other status, or in "took too long", those words speak of time or load, and cutting would lose text. */
+const TOO_LONG_STATUSES = [200, 400, 422, 500];
+const ABOUT_TIME = /\b(took|takes|taking|waited) too long/i;
 
 export async function post(server: Server, route: string, body: JsonObject, signal: AbortSignal): Promise<JsonObject> {
   const fields = Object.entries({ ...body, ...server.request }).filter(([, value]) => value !== null);
@@ -40,7 +43,8 @@ export async function post(server: Server, route: string, body: JsonObject, sign
       if (!(error instanceof ServerError) || !isPassing(error.status) || retry === RETRIES) throw error;
       const wait = error.wait ?? FIRST_WAIT * 2 ** retry * (1 - Math.random() / 4);
       if (wait >= server.patience) throw error;
-      await sleep(wait, undefined, { signal });
+      await sleep(wait, signal);
+      if (signal.aborted) throw error;
     }
   }
 }
@@ -72,8 +76,12 @@ async function attempt({ apiKey }: Server, url: string, body: string, signal: Ab
   const wait = retryAfter(response.headers);
   const complaint = complaintOf(reply) ?? text;
   const message = `${url} answered ${status}: ${shown(complaint) || "no reason given"}${advice(status, wait)}`;
-  if (status === 413 || (status !== 429 && TOO_LONG.test(complaint))) throw new StateTooLong(message);
-  throw new ServerError(message, status, wait);
+  throw findsTooLong(status, complaint) ? new StateTooLong(message) : new ServerError(message, status, wait);
+}
+
+function findsTooLong(status: number, complaint: string): boolean {
+  return status === 413 ||
+    (TOO_LONG_STATUSES.includes(status) && TOO_LONG.test(complaint) && !ABOUT_TIME.test(complaint));
 }
 
 async function replyText(response: Response, url: string): Promise<string> {

@@ -1,6 +1,6 @@
 // POST /v1/systemone, as TypeSafe, OpenRouter, Ollama, llama.cpp, vLLM, SGLang and `mm serve` answer it.
 import { isObject } from "../base/json.ts";
-import { accountOf, answerOf, noAnswer } from "./answers.ts";
+import { accountOf, answerOf, instructionsOf, noAnswer } from "./answers.ts";
 import type { Answer, Decider, Question } from "./decider.ts";
 import { post, type Server } from "./post.ts";
 
@@ -18,9 +18,10 @@ export function systemOneDecider(server: Server): Decider {
   };
 }
 
-/** Ollama refuses a `null` where a key may be left out. */
-function onTheWire([id, { type, instructions, criteria }]: [string, Question]): [string, unknown] {
-  return [id, { type, instructions: instructions ?? undefined, criteria: criteria ?? undefined }];
+/** Ollama and llama.cpp require instructions, and Ollama refuses a `null` where a key may be left out. */
+function onTheWire([id, question]: [string, Question]): [string, unknown] {
+  const { type, instructions, criteria } = question;
+  return [id, { type, instructions: instructions || instructionsOf(question), criteria: criteria ?? undefined }];
 }
 
 function readAnswer(id: string, question: Question, given: unknown): Answer {

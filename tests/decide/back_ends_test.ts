@@ -33,6 +33,13 @@ Deno.test("systemone answers all three types, with mm's own confidence", async (
   assert.deepEqual([body.model, body.state], ["nimble", "My printer is on fire"]);
 });
 
+Deno.test("a question without instructions is given some, which Ollama and llama.cpp require", async () => {
+  await using server = startDecisionServer((body) => systemOne(body, 0.5));
+  const files = server.files("decision: {questions: {pet: {type: choice, criteria: {cat: null, dog: null}}}}");
+  assert.equal((await mm(["decide", "-config", "d.yaml", "Woof"], { files })).code, 0);
+  assert.match(server.requests[0].body.questions.pet.instructions, /\w/);
+});
+
 Deno.test("a maker's key goes to no other server", async () => {
   await using server = startDecisionServer((body) => systemOne(body, 0.9));
   await mm(DECIDE, { files: server.files(THREE_TYPES), env: { TYPESAFE_API_KEY: "a", OPENAI_API_KEY: "b" } });

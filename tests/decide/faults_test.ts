@@ -92,6 +92,20 @@ Deno.test("a state that is too long, in any server's words, loses its middle and
   assert.match(server.requests[4].body.state, /^START(😀){100,130}\n\[…\]\n(😀)+END$/);
 });
 
+Deno.test("a server that is slow or busy is asked again about the whole state", async () => {
+  const complaints = [failure(503, "the queue is too long"), failure(500, "the model took too long")];
+  await using server = startDecisionServer((body, index) => complaints[index] ?? systemOne(body, 0.5));
+  const state = "x".repeat(1000);
+  assert.equal((await mm([...DECIDE, state], { files: server.files(THREE_TYPES) })).code, 0);
+  assert.deepEqual(server.requests.map(({ body }) => body.state), [state, state, state]);
+});
+
+Deno.test("a deadline that passes between two tries keeps the server's complaint", async () => {
+  await using server = startDecisionServer(() => failure(503, "loading the model", { "retry-after-ms": "2999" }));
+  const { stderr } = await mm([...DECIDE, "x"], { files: server.files(`timeout: 3s\n${THREE_TYPES}`) });
+  assert.match(stderr, /timed out after 3s.*503: loading the model/);
+});
+
 Deno.test("a server that finds everything too long is not asked for ever", async () => {
   await using server = startDecisionServer(() => failure(413, "too large"));
   const { code, stderr } = await mm([...DECIDE, "x".repeat(1000)], { files: server.files(THREE_TYPES) });
