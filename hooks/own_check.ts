@@ -19,9 +19,12 @@ export interface OwnCheck extends Check {
 }
 
 export function ownCheck(name: string, config: OwnCheckConfig, questions: Questions): OwnCheck {
-  const { question: questionId = name, flagWhen, after, part } = config;
+  const { question: questionId = name, flagWhen, after } = config;
+  const fills = (field: string): boolean => config.state.includes(`\${${field}}`);
+  // A state without the text is the same for every piece of it.
+  const part = fills("text") ? config.part : "start";
   const flagsLow = flagWhen.below !== undefined;
-  const needed = (["command", "question"] as const).filter((field) => config.state.includes(`\${${field}}`));
+  const needed = (["command", "question"] as const).filter(fills);
   const worse = (a: Verdict, b: Verdict): Verdict => (flagsLow ? b.score < a.score : b.score > a.score) ? b : a;
 
   function verdictOf(answer: Answer, threshold: number): Verdict {
@@ -51,11 +54,12 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
     flagsLow,
     options: flagWhen.choice,
     subjectOfRow: (row) => ({
-      text: textField(row, textKey(row)),
+      text: fills("text") ? textField(row, textKey(row)) : "",
       ...Object.fromEntries(needed.map((field) => [field, textField(row, field)])),
     }),
     appliesTo: (seen) => (after?.includes(seen.kind) ?? true) && needed.every((field) => seen[field] !== undefined),
     async run(subject, context) {
+      if (fills("question") && !subject.question?.trim()) throw new UserError("this check's state needs a question");
       if (filled(config.state, { ...subject }).trim() === "") {
         if (flagsLow) throw new UserError("the text is empty");
         return { check: name, flagged: false, score: 0 };

@@ -78,6 +78,13 @@ Deno.test("the file's wording is asked, and only MM_CONFIG_DIR or --config can n
   assert.match((await run({ ON_TOPIC_THRESHOLD: "40" })).stderr, /ON_TOPIC_THRESHOLD must be a number from 0 to 1/);
 });
 
+Deno.test("the built-in model refuses a reworded question, even about a plainly harmless text", async () => {
+  const files = { "d.yaml": "decision: {questions: {injection: {type: noul, instructions: The text is about cats.}}}" };
+  const { code, stderr } = await mm(check("injection"), { files, stdin: "The cat sat on the mat." });
+  assert.equal(code, 2);
+  assert.match(stderr, /name a decision server/);
+});
+
 const OWN = `${THREE_TYPES}checks:
   angry:
     after: shell
@@ -85,6 +92,8 @@ const OWN = `${THREE_TYPES}checks:
     flagWhen: {atLeast: 0.8}
     warning: The output of \${source} is angry.
   calm: {question: angry, part: end, flagWhen: {below: 0.5}, warning: x}
+  reply: {question: angry, state: "\${question} \${text}", flagWhen: {atLeast: 0.8}, warning: x}
+  risky: {question: angry, state: "\${command}", flagWhen: {atLeast: 0.8}, warning: x}
   team: {flagWhen: {choice: [other, support], atLeast: 0.8}, warning: x}
   urgency: {flagWhen: {level: 1, atLeast: 0.8}, warning: x}
 `;
@@ -112,6 +121,21 @@ Deno.test("an own check reads all of a long text, also through a small server", 
 
   await using flaky = startDecisionServer((body, index) => index === 1 ? failure(400, "broken") : fire(body));
   assert.equal((await mm(check("team"), { files: flaky.files(OWN), stdin: "x".repeat(20_000) })).code, 2);
+});
+
+Deno.test("an own check of the command alone asks once, and needs no text in a row", async () => {
+  await using server = startDecisionServer(fire);
+  const files = server.files(OWN);
+  assert.equal((await mm(check("risky", "--command", "FIRE"), { files, stdin: "x".repeat(20_000) })).code, 1);
+  assert.equal((await mm(check("risky", "--jsonl"), { files, stdin: '{"command": "ls"}' })).code, 0);
+  assert.deepEqual(server.requests.map(({ body }) => body.state), ["FIRE", "ls"]);
+});
+
+Deno.test("an own check is not checked without the question that its state names", async () => {
+  await using server = startDecisionServer(fire);
+  const options = { files: server.files(OWN), stdin: "FIRE" };
+  assert.equal((await mm(check("reply"), options)).code, 2);
+  assert.equal((await mm(check("reply", "--question", "Well?"), options)).code, 1);
 });
 
 Deno.test("an own check is a hook for the kinds of tool that it names", async () => {
