@@ -13,6 +13,8 @@ const DEFAULT_QUEUE = 128;
 const MOST_WORKERS_BY_DEFAULT = 8;
 /** Under the 30 s that Kubernetes waits before it kills. */
 const GRACE = 25_000;
+/** Time for the last reply to be sent. */
+const LULL = 1000;
 
 export async function run(args: Args): Promise<number> {
   if (args.operands.length > 0) throw usageError("serve", `"${args.operands[0]}" is no flag; for a port, use --port.`);
@@ -31,11 +33,11 @@ export async function run(args: Args): Promise<number> {
   const engine = await startEngine({ config: args.value("config"), workers, queue });
   try {
     const stopped = stopSignal();
-    const server = listen(hostname, port, createApp(engine, { token, queue, report: note }).fetch);
+    const shutDown = listen(hostname, port, createApp(engine, { token, queue, report: note }).fetch);
     await stopped;
     note("stopping once the open requests are answered");
     const impatient = stopSignal().then(() => false);
-    if (await Promise.race([settlesWithin(server.shutdown(), GRACE), impatient])) return EXIT.ok;
+    if (await Promise.race([settlesWithin(shutDown(), GRACE), impatient])) return EXIT.ok;
     note("stopped with requests still open");
     return EXIT.failed;
   } finally {
@@ -43,15 +45,30 @@ export async function run(args: Args): Promise<number> {
   }
 }
 
+/** Returns the way to stop, which resolves once every request is answered. */
 function listen(
   hostname: string,
   port: number,
   answer: (request: Request) => Response | Promise<Response>,
-): Deno.HttpServer {
+): () => Promise<void> {
+  const open = new Set<Promise<Response>>();
+  const server = bind(hostname, port, (request) => {
+    const response = Promise.resolve(answer(request));
+    open.add(response);
+    return response.finally(() => open.delete(response));
+  });
+  return async () => {
+    // This alone can wait for ever on a connection that sends nothing, as load balancers keep them.
+    const closed = server.shutdown();
+    do await Promise.allSettled(open); while (!await settlesWithin(closed, LULL) && open.size > 0);
+  };
+}
+
+function bind(hostname: string, port: number, answer: (request: Request) => Promise<Response>): Deno.HttpServer {
   const host = hostname.includes(":") ? `[${hostname}]` : hostname;
   const onListen = (address: Deno.NetAddr): void => writeOut(`listening on http://${host}:${address.port}\n`);
   try {
-    return Deno.serve({ hostname, port, onListen }, (request) => answer(request));
+    return Deno.serve({ hostname, port, onListen }, answer);
   } catch (error) {
     if (error instanceof Deno.errors.AddrInUse) throw new UserError(`port ${port} is in use; pick another with --port`);
     throw new UserError(`cannot listen on ${host}:${port}: ${messageOf(error)}`);

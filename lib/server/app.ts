@@ -14,7 +14,7 @@ import { StateTooLong } from "../decide/fit.ts";
 import { answerEvent } from "../hosts/answer.ts";
 import type { Engine } from "./engine.ts";
 import { guard } from "./guard.ts";
-import { intake, type WithBody } from "./intake.ts";
+import { discardUnread, intake, type WithBody } from "./intake.ts";
 import { refusal } from "./refusal.ts";
 
 export interface AppOptions {
@@ -50,7 +50,7 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
     return engine.checks.find((ready) => ready.check === check)!;
   }
 
-  app.use(guard(token));
+  app.use(discardUnread, guard(token));
   app.get("/health", (c) => c.json({ status: "ok", version: VERSION }));
 
   // TypeSafe's clients read `models`, and OpenAI's read `data`.

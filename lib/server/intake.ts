@@ -3,9 +3,9 @@ import type { MiddlewareHandler } from "hono";
 import { UserError } from "../base/errors.ts";
 import { DamagedData, gunzip } from "../base/gunzip.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import { MAX_HELD_REQUEST_BYTES, MAX_REQUEST_BYTES } from "../base/limits.ts";
+import { MAX_HELD_REQUEST_BYTES, MAX_REQUEST_BYTES, sizeText } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
-import { withDeadline } from "../base/with_deadline.ts";
+import { settlesWithin, withDeadline } from "../base/with_deadline.ts";
 import { decodeText } from "../text/decode.ts";
 import { refusal } from "./refusal.ts";
 import { unzstd } from "./zstd.ts";
@@ -14,6 +14,7 @@ export type WithBody = { Variables: { body: JsonObject } };
 
 /** A client that stalls must not keep its place in the queue. */
 const BODY_TIMEOUT = 30_000;
+const DISCARD_TIMEOUT = 2000;
 const BUSY = "the server is busy; try again shortly";
 
 const UNPACKERS = new Map<string, (bytes: Uint8Array, limit: number, what: string) => Uint8Array | Promise<Uint8Array>>(
@@ -22,6 +23,13 @@ const UNPACKERS = new Map<string, (bytes: Uint8Array, limit: number, what: strin
     ["zstd", unzstd],
   ],
 );
+
+/** Many clients send the whole body before they read, and would get a broken pipe in place of the refusal. */
+export const discardUnread: MiddlewareHandler = async (context, next) => {
+  const { body } = context.req.raw;
+  await next();
+  if (!context.res.ok && body) await settlesWithin(body.pipeTo(new WritableStream()), DISCARD_TIMEOUT);
+};
 
 /** Admits `places` requests at a time, each with its JSON object as the variable `body`. */
 export function intake(places: number): MiddlewareHandler<WithBody> {
@@ -49,6 +57,9 @@ async function bodyOf(request: Request, hold: (bytes: number) => void): Promise<
   const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
   const unpack = UNPACKERS.get(encoding);
   if (!unpack && encoding !== "identity") throw refusal(415, "the Content-Encoding must be gzip, zstd or absent");
+  if (Number(request.headers.get("content-length")) > MAX_REQUEST_BYTES) {
+    throw refusal(413, `the body is larger than the limit of ${sizeText(MAX_REQUEST_BYTES)}; split it up`);
+  }
   let plain: Uint8Array;
   try {
     const sent = await withDeadline(
@@ -75,10 +86,14 @@ async function* chunksOf(
   const reader = request.body?.getReader();
   if (!reader) return;
   signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
-  while (true) {
-    const { done, value } = await reader.read().catch(() => Promise.reject(refusal(400, "the body broke off")));
-    if (done) return;
-    hold(value.length);
-    yield value;
+  try {
+    while (true) {
+      const { done, value } = await reader.read().catch(() => Promise.reject(refusal(400, "the body broke off")));
+      if (done) return;
+      hold(value.length);
+      yield value;
+    }
+  } finally {
+    reader.releaseLock();
   }
 }

@@ -13,11 +13,21 @@ const encode = (text: string) => new TextEncoder().encode(text);
 const event = (output: string) => ({ event: "postToolCall", id: "1", tool: { name: "read_file", input: {} }, output });
 const OWN = `${THREE_TYPES}checks: {angry: {flagWhen: {atLeast: 0.8}, warning: It is angry.}}`;
 
+const connect = (url: string) => Deno.connect({ hostname: "127.0.0.1", port: Number(new URL(url).port) });
+
+/** Sends everything before it reads, as simple clients do. */
+async function statusOf(url: string, head: string[], body = "") {
+  using connection = await connect(url);
+  const bytes = encode([...head, "Connection: close", "", body].join("\r\n"));
+  for (let sent = 0; sent < bytes.length;) sent += await connection.write(bytes.subarray(sent));
+  const reply = new Uint8Array(12);
+  await connection.read(reply);
+  return Number(new TextDecoder().decode(reply).split(" ")[1]);
+}
+
 /** fetch will not send a Host of the caller's choice. */
-async function statusWithHost(url: string, host: string, header = "Accept: */*") {
-  const connection = await Deno.connect({ hostname: "127.0.0.1", port: Number(new URL(url).port) });
-  await connection.write(encode(`GET /v1/models HTTP/1.1\r\nHost: ${host}\r\n${header}\r\nConnection: close\r\n\r\n`));
-  return Number((await new Response(connection.readable).text()).split(" ")[1]);
+function statusWithHost(url: string, host: string, header = "Accept: */*") {
+  return statusOf(url, ["GET /v1/models HTTP/1.1", `Host: ${host}`, header]);
 }
 
 Deno.test("mm serve on the built-in model", async (t) => {
@@ -130,6 +140,17 @@ Deno.test("a full queue gives 429, health still answers, and SIGTERM lets the op
   const [row, hook] = await waiting;
   assert.deepEqual(row.body, { check: "angry", flagged: true, score: 0.9 });
   assert.match(hook.body.context, /It is angry\.$/);
+  assert.equal((await server.child.status).code, 0);
+});
+
+Deno.test("a refusal reaches a client that is still sending, and an idle connection does not hold up SIGTERM", async () => {
+  await using behind = startDecisionServer((body) => systemOne(body, 0.9));
+  await using server = await serve(["--config", "d.yaml"], { files: behind.files(OWN) });
+  using _idle = await connect(server.url);
+  const head = (length: number) => ["POST /v1/check/angry HTTP/1.1", "Host: localhost", `Content-Length: ${length}`];
+  assert.equal(await statusOf(server.url, head(MAX_REQUEST_BYTES + 1), "x".repeat(MAX_REQUEST_BYTES + 1)), 413);
+  assert.equal(await statusOf(server.url, head(1e9), "{"), 413);
+  server.child.kill("SIGTERM");
   assert.equal((await server.child.status).code, 0);
 });
 
