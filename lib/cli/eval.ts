@@ -1,4 +1,5 @@
 // `mm eval CHECK FILE`
+import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { fileFault } from "../base/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
@@ -65,8 +66,10 @@ function rateIn(text: string): number {
 /** Finds out before the long run that a file cannot be written, or would replace the rows. */
 function outputPath(path: string | undefined, input: string): string | undefined {
   if (path === undefined) return undefined;
+  const isNew = !existsSync(path);
   write(path, "", { append: true });
-  if (input !== "-" && Deno.statSync(input).isFile && Deno.realPathSync(path) === Deno.realPathSync(input)) {
+  if (isNew) Deno.removeSync(Deno.realPathSync(path));
+  else if (input !== "-" && Deno.statSync(input).isFile && Deno.realPathSync(path) === Deno.realPathSync(input)) {
     throw new UserError(`${path} holds the rows; write to another file`);
   }
   return path;

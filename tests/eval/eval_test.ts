@@ -112,6 +112,12 @@ Deno.test("faulty rows are named before anything runs, and the rows are never ov
   assert.equal(JSON.parse((await scratch.run(["eval", "injection", "good", "--json"])).stdout).auroc.value, 1);
 });
 
+Deno.test("a run that stops at a faulty row leaves no empty report", async () => {
+  await using scratch = new Scratch({ "rows": "text,label\nx,maybe\n" });
+  assert.equal((await scratch.run(["eval", "injection", "rows", "--html", "page.html"])).code, 2);
+  assert.throws(() => scratch.read("page.html"), Deno.errors.NotFound);
+});
+
 Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
   const expected = [{ text: 'a, "b";\nc', label: "clean" }, { text: "é", label: "injection" }];
   const comma = 'text,label\n"a, ""b"";\nc",clean\né,injection\n';
