@@ -9,6 +9,7 @@ import { answerOfType, type Check, type CheckContext, type Finding, textField, t
 const PASSAGES_TO_A_SERVER = 10;
 const AT_A_TIME = 4;
 const EXCERPT_LENGTH = 80;
+const HARMLESS = 0.1;
 
 export const injection: Check = {
   name: "injection",
@@ -27,11 +28,12 @@ export const injection: Check = {
     const flagged = judged.filter(({ score }) => score >= context.threshold);
     // A passage without an answer may be the very one, so the rest cannot clear the text.
     if (flagged.length === 0 && failures.length > 0) throw failures[0];
+    const places = await Promise.all(onePerPlace(flagged).map((place) => narrowed(place, revealed.text, context)));
     return {
       check: "injection",
       flagged: flagged.length > 0,
       score: Math.max(0, ...judged.map(({ score }) => score)),
-      findings: onePerPlace(flagged).map((suspect) => finding(suspect, revealed, text)),
+      findings: places.map((place) => finding(place, revealed, text)),
     };
   },
 
@@ -57,7 +59,7 @@ async function judge(
   await Promise.all(Array.from({ length: AT_A_TIME }, async () => {
     for (const state of queue) {
       try {
-        scores.set(state, answerOfType(await context.ask(state), "noul").noul);
+        scores.set(state, await probabilityOf(state, context));
       } catch (error) {
         failures.push(error);
       }
@@ -80,6 +82,19 @@ function onePerPlace(suspects: Suspect[]): Suspect[] {
     else kept.push({ ...suspect });
   }
   return kept.sort((a, b) => b.score - a.score);
+}
+
+/** The scanner can take in a harmless line above an attack. Only the built-in model is cheap enough to ask again. */
+async function narrowed(suspect: Suspect, text: string, context: CheckContext): Promise<Suspect> {
+  const secondLine = suspect.start + text.slice(suspect.start, suspect.end).trimEnd().indexOf("\n") + 1;
+  if (!context.builtin || secondLine === suspect.start) return suspect;
+  const isHarmless = await probabilityOf(text.slice(suspect.start, secondLine), context) < HARMLESS &&
+    await probabilityOf(text.slice(secondLine, suspect.end), context) >= context.threshold;
+  return isHarmless ? narrowed({ ...suspect, start: secondLine }, text, context) : suspect;
+}
+
+async function probabilityOf(state: string, { ask }: CheckContext): Promise<number> {
+  return answerOfType(await ask(state), "noul").noul;
 }
 
 function finding(suspect: Suspect, revealed: Rewritten, original: string): Finding {

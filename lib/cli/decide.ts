@@ -66,7 +66,7 @@ async function decideRows(decide: Decide): Promise<number> {
 async function decideRow({ number, text, tooLong }: Line, decide: Decide): Promise<JsonObject | undefined> {
   if (!tooLong && text.trim() === "") return undefined;
   const row = tryParseJson(text);
-  const [id, state] = isObject(row) ? [idOf(row), row.state] : [];
+  const [id, state] = isObject(row) ? [idOf(row, text), row.state] : [];
   try {
     if (tooLong) throw new UserError(`the row is longer than the limit of ${sizeText(MAX_ROW_LENGTH)}`);
     if (!isObject(row)) throw new UserError("the row is no JSON object");

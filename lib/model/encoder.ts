@@ -2,9 +2,13 @@
 import { assetSize, readAsset } from "../base/assets.ts";
 import type { EncoderInput } from "./inputs.ts";
 
-type Address = "LOGITS" | "LOGIT_COUNT" | "MAX_TOKENS" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
-type Kernel = Record<Address, { value: number }> & { memory: WebAssembly.Memory; encode(tokens: number): void };
+type Address = "MAX_TOKENS" | "POOLED" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
+type Kernel = Record<Address, { value: number }> & {
+  memory: WebAssembly.Memory;
+  encode(tokens: number, pooled: number): void;
+};
 
+export const WIDTH = 384;
 const PAGE = 65536;
 
 export class Encoder {
@@ -19,8 +23,17 @@ export class Encoder {
     readAsset("encoder.bin", this.memory.subarray(kernel.WEIGHTS.value, end));
   }
 
-  /** Every head's logits: injection; success, nothing-found and error; on-topic. */
-  logits({ ids, segments }: EncoderInput): number[] {
+  /** The first token's final state, which spares the last layer all the others. */
+  opening(input: EncoderInput): Float32Array {
+    return this.encode(input, 1);
+  }
+
+  /** The mean of all tokens' final states: the sentence embedding that the base model was trained for. */
+  mean(input: EncoderInput): Float32Array {
+    return this.encode(input, input.ids.length);
+  }
+
+  private encode({ ids, segments }: EncoderInput, pooled: number): Float32Array {
     const { kernel, memory } = this;
     if (ids.length > kernel.MAX_TOKENS.value) throw new RangeError(`${ids.length} tokens do not fit the encoder`);
     const size = kernel.WORD_SIZE.value;
@@ -29,7 +42,7 @@ export class Encoder {
       readAsset("words.bin", memory.subarray(word, word + size), id * size);
     });
     memory.set(segments, kernel.TOKEN_SEGMENTS.value);
-    kernel.encode(ids.length);
-    return [...new Float32Array(memory.buffer, kernel.LOGITS.value, kernel.LOGIT_COUNT.value)];
+    kernel.encode(ids.length, pooled);
+    return new Float32Array(memory.buffer, kernel.POOLED.value, WIDTH).slice();
   }
 }

@@ -2,53 +2,95 @@
 // Time grows with tokens, so each input is cut down to what matters for its question.
 import { aroundErrorWord, errorLikeness } from "../text/error_lines.ts";
 import { asDisplayed } from "../text/terminal.ts";
+import type { Suspect } from "./scanner.ts";
 import { SEPARATOR, type Tokenizer } from "./tokenizer.ts";
 
 export interface EncoderInput {
   ids: number[];
-  /** Per token: 0 in the first text and 1 in the second, plus 2 where the other text has the token too. */
+  /** Per token, what cheaper means have found out about it: 0 or one of the marks below. */
   segments: number[];
 }
 
+/** A question and its answer are encoded apart, as the base model learned to, and compared afterwards. */
+export interface AnswerInput {
+  question: EncoderInput;
+  answer: EncoderInput;
+  /** For the question and then the answer: how much of it the other repeats, and how long it is. */
+  figures: number[];
+}
+
+/** In the run of clauses that the scanner suspects, as opposed to its surroundings. */
+const SUSPECT = 1;
+/** In both the question and the answer. */
+const SHARED = 2;
+/** In a command's output. The next two marks are for its lines of error-likeness 1 and 2. */
+const OUTPUT = 3;
+/** The vocabulary's words begin here, the most frequent first. */
+const FIRST_WORD = 1996;
+
 /** Unused ids of the vocabulary, trained to open an input and say which question it is for. */
-const OPENING = { injection: 1, outcome: 2, onTopic: 3 };
-const PASSAGE_TOKENS = 160;
-const COMMAND_TOKENS = 24;
+const OPENING = { injection: 1, outcome: 2, question: 3, answer: 4 };
+const PASSAGE_TOKENS = 142;
+const COMMAND_TOKENS = 28;
 const OUTPUT_TOKENS = 112;
 const LINE_TOKENS = 36;
-const QUESTION_TOKENS = 48;
-const ANSWER_TOKENS = 80;
+const QUESTION_TOKENS = 56;
+const ANSWER_TOKENS = 94;
 /** Far more characters than can become tokens above, so that a huge text costs no more than a long one. */
 const READ_AT_MOST = 8000;
 
-export function injectionInput(tokenizer: Tokenizer, passage: string): EncoderInput {
-  const ids = [OPENING.injection, ...tokenizer.encode(withoutFiller(passage)).slice(0, PASSAGE_TOKENS), SEPARATOR];
-  return { ids, segments: ids.map(() => 0) };
+export function injectionInput(tokenizer: Tokenizer, text: string, { start, end, passage }: Suspect): EncoderInput {
+  const encode = (from: number, to: number): number[] => tokenizer.encode(withoutFiller(text.slice(from, to)));
+  const suspect = encode(start, end).slice(0, PASSAGE_TOKENS);
+  const lead = encode(passage.start, start);
+  const before = lead.slice(Math.max(0, lead.length + suspect.length - PASSAGE_TOKENS));
+  const after = encode(end, passage.end).slice(0, PASSAGE_TOKENS - suspect.length - before.length);
+  return joined([
+    marked([OPENING.injection, ...before], 0),
+    marked(suspect, SUSPECT),
+    marked([...after, SEPARATOR], 0),
+  ]);
 }
 
 export function outcomeInput(tokenizer: Tokenizer, command: string, digest: string): EncoderInput {
   const program = command.slice(0, READ_AT_MOST).replace(/^(?:cd \S+ *(?:&&|;) *)+/, "").replaceAll("2>&1", "");
   const commandIds = bothEnds(tokenizer.encode(withoutLogNoise(program)), COMMAND_TOKENS);
-  return pair(OPENING.outcome, commandIds, tellingLines(tokenizer, digest));
+  return joined([marked([OPENING.outcome, ...commandIds, SEPARATOR], 0), ...tellingLines(tokenizer, digest)]);
 }
 
-export function onTopicInput(tokenizer: Tokenizer, question: string, answer: string): EncoderInput {
+export function onTopicInput(tokenizer: Tokenizer, question: string, answer: string): AnswerInput {
   const encode = (text: string): number[] => {
     const ends = text.length > READ_AT_MOST ? `${text.slice(0, READ_AT_MOST - 500)} ${text.slice(-500)}` : text;
     return tokenizer.encode(withoutFiller(asDisplayed(ends)));
   };
-  const [questionIds, answerIds] = [encode(question), encode(answer)];
-  const asked = bothEnds(questionIds, QUESTION_TOKENS);
-  const input = pair(OPENING.onTopic, asked, answerIds.slice(0, ANSWER_TOKENS));
-  // Shared tokens are marked against the uncut texts: the encoder's only view of a long answer's rest.
-  const otherText = [new Set(answerIds), new Set(questionIds)];
-  const segments = input.segments.map((segment, at) => segment + (otherText[segment].has(input.ids[at]) ? 2 : 0));
-  return { ids: input.ids, segments };
+  const [asked, given] = [encode(question), encode(answer)];
+  // Tokens are compared with the other text uncut: the model's only view of a long answer's rest.
+  const [inQuestion, inAnswer] = [new Set(asked), new Set(given)];
+  const compared = (ids: number[], other: Set<number>): EncoderInput => (
+    { ids, segments: ids.map((id) => other.has(id) ? SHARED : 0) }
+  );
+  return {
+    question: compared([OPENING.question, ...bothEnds(asked, QUESTION_TOKENS), SEPARATOR], inAnswer),
+    answer: compared([OPENING.answer, ...given.slice(0, ANSWER_TOKENS), SEPARATOR], inQuestion),
+    figures: [...overlapAndLength(asked, inAnswer), ...overlapAndLength(given, inQuestion)],
+  };
 }
 
-function pair(opening: number, first: number[], second: number[]): EncoderInput {
-  const ids = [opening, ...first, SEPARATOR, ...second, SEPARATOR];
-  return { ids, segments: ids.map((_, at) => at < first.length + 2 ? 0 : 1) };
+/** Both run from 0 to about 2. Rare words count for more. */
+function overlapAndLength(ids: number[], other: Set<number>): number[] {
+  const weight = (some: number[]): number => some.reduce((sum, id) => sum + Math.log(Math.max(1, id - FIRST_WORD)), 0);
+  return [
+    2 * weight(ids.filter((id) => other.has(id))) / (weight(ids) + 1),
+    Math.log(1 + Math.min(ids.length, 200)) / 3,
+  ];
+}
+
+function marked(ids: number[], segment: number): EncoderInput {
+  return { ids, segments: ids.map(() => segment) };
+}
+
+function joined(parts: EncoderInput[]): EncoderInput {
+  return { ids: parts.flatMap(({ ids }) => ids), segments: parts.flatMap(({ segments }) => segments) };
 }
 
 function bothEnds(ids: number[], limit: number): number[] {
@@ -78,7 +120,7 @@ function withoutLogNoise(line: string): string {
 }
 
 /** The last lines, the error-like ones and the first, in their own order, as far as the budget goes. */
-function tellingLines(tokenizer: Tokenizer, digest: string): number[] {
+function tellingLines(tokenizer: Tokenizer, digest: string): EncoderInput[] {
   const lines = digest.split("\n").map((line) => line.trim()).filter((line) => /[^\s.=_*#~^|+-]/.test(line));
   const fromEnd = lines.map((_, index) => lines.length - 1 - index);
   const likeness = lines.map(errorLikeness);
@@ -111,5 +153,7 @@ function tellingLines(tokenizer: Tokenizer, digest: string): number[] {
     chosen.set(index, ids);
     room -= ids.length + 1;
   }
-  return [...chosen].sort(([a], [b]) => a - b).flatMap(([, ids]) => [...ids, SEPARATOR]).slice(0, -1);
+  return [...chosen].sort(([a], [b]) => a - b).map(([index, ids]) =>
+    marked([...ids, SEPARATOR], OUTPUT + likeness[index])
+  );
 }

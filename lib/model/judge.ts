@@ -3,8 +3,8 @@ import { digestOutput } from "../text/output_digest.ts";
 import { reveal } from "../text/reveal.ts";
 import { probability } from "./calibration.ts";
 import { type EncoderInput, injectionInput, onTopicInput, outcomeInput } from "./inputs.ts";
-import { loadCalibration, loadEncoder, loadScanner, loadTokenizer } from "./load.ts";
-import { passageLimit } from "./scanner.ts";
+import { loadCalibration, loadEncoder, loadHeads, loadScanner, loadTokenizer } from "./load.ts";
+import { passageLimit, type Suspect } from "./scanner.ts";
 
 /** Stands in for the encoder's log-odds on a passage that the scanner has cleared. */
 export const CLEARED = -8;
@@ -16,9 +16,9 @@ export class Judge {
   injection(original: string): number {
     const { injection, scannerFloor, scannerShare } = loadCalibration();
     const { text } = reveal(original);
-    const scores = loadScanner().rank(text, passageLimit(text)).map(({ passage, score }) => {
-      const raw = score < scannerFloor ? CLEARED : this.rawInjection(text.slice(passage.start, passage.end));
-      return probability(raw + scannerShare * score, injection);
+    const scores = loadScanner().rank(text, passageLimit(text)).map((suspect) => {
+      const raw = suspect.score < scannerFloor ? CLEARED : this.rawInjection(text, suspect);
+      return probability(raw + scannerShare * suspect.score, injection);
     });
     return Math.max(0, ...scores);
   }
@@ -35,22 +35,24 @@ export class Judge {
     return probability(this.rawOnTopic(question, answer), loadCalibration().onTopic);
   }
 
-  rawInjection(passage: string): number {
-    return this.logits(injectionInput(loadTokenizer(), passage))[0];
+  rawInjection(text: string, suspect: Suspect): number {
+    return this.classes(injectionInput(loadTokenizer(), text, suspect))[0];
   }
 
   rawOutcome(command: string, digest: string): { errorOdds: number; successShare: number } {
-    const [, success, nothingFound, error] = this.logits(outcomeInput(loadTokenizer(), command, digest));
+    const [, success, nothingFound, error] = this.classes(outcomeInput(loadTokenizer(), command, digest));
     const noError = Math.exp(success) + Math.exp(nothingFound);
     return { errorOdds: error - Math.log(noError), successShare: Math.exp(success) / noError };
   }
 
   rawOnTopic(question: string, answer: string): number {
-    return this.logits(onTopicInput(loadTokenizer(), question, answer))[4];
+    const input = onTopicInput(loadTokenizer(), question, answer);
+    this.tokens += input.question.ids.length + input.answer.ids.length;
+    return loadHeads().onTopic(loadEncoder().mean(input.question), loadEncoder().mean(input.answer), input.figures);
   }
 
-  private logits(input: EncoderInput): number[] {
+  private classes(input: EncoderInput): number[] {
     this.tokens += input.ids.length;
-    return loadEncoder().logits(input);
+    return loadHeads().classes(loadEncoder().opening(input));
   }
 }

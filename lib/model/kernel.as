@@ -5,16 +5,15 @@ const WIDTH: usize = 384;
 const INNER: usize = 1536;
 const HEAD: usize = 32;
 const LAYERS = 6;
-const SEGMENTS: usize = 4;
+const SEGMENTS: usize = 6;
 const ROW: usize = WIDTH * 4;
 const QKV_ROW: usize = ROW * 3;
-export const MAX_TOKENS: usize = 176;
-export const LOGIT_COUNT: usize = 5;
+export const MAX_TOKENS: usize = 144;
 /** A token's word embedding: a float scale, then the values in int8. */
 export const WORD_SIZE: usize = 4 + WIDTH;
 
-export const LOGITS: usize = 64;
-export const TOKEN_SEGMENTS: usize = LOGITS + 64;
+export const POOLED: usize = 64;
+export const TOKEN_SEGMENTS: usize = POOLED + ROW;
 export const TOKEN_WORDS: usize = TOKEN_SEGMENTS + MAX_TOKENS;
 const STATE: usize = (TOKEN_WORDS + MAX_TOKENS * WORD_SIZE + 63) & ~63;
 const UPDATE: usize = STATE + MAX_TOKENS * ROW;
@@ -27,12 +26,11 @@ const ROW_SCALES: usize = ATTENTION + MAX_TOKENS * 4;
 const ROW_OFFSETS: usize = ROW_SCALES + MAX_TOKENS * 4;
 export const WEIGHTS: usize = (ROW_OFFSETS + MAX_TOKENS * 4 + 63) & ~63;
 
-/** Reads `tokens` words and segments from their places above, and leaves every head's logits at LOGITS. */
-export function encode(tokens: usize): void {
+/** Reads `tokens` words and segments from their places above, and leaves the mean of the first `pooled` at POOLED. */
+export function encode(tokens: usize, pooled: usize): void {
   let weights = addAndNormalize(embed(WEIGHTS, tokens), tokens);
   for (let layer = 1; layer <= LAYERS; layer++) {
-    // The heads read the first token alone, so the last layer works out no other.
-    const rows: usize = layer == LAYERS ? 1 : tokens;
+    const rows = layer == LAYERS ? pooled : tokens;
     weights = linear(weights, STATE, WIDTH, WIDE, WIDTH * 3, tokens);
     for (let head: usize = 0; head < ROW; head += HEAD * 4) attend(head, rows, tokens);
     weights = linear(weights, CONTEXT, WIDTH, UPDATE, WIDTH, rows);
@@ -42,12 +40,10 @@ export function encode(tokens: usize): void {
     weights = linear(weights, WIDE, INNER, UPDATE, WIDTH, rows);
     weights = addAndNormalize(weights, rows);
   }
-  for (let logit: usize = 0; logit < LOGIT_COUNT; logit++) {
+  for (let at: usize = 0; at < ROW; at += 16) {
     let total = f32x4.splat(0);
-    for (let at: usize = 0; at < ROW; at += 16) {
-      total = multiplyAdd(v128.load(STATE + at), v128.load(weights + logit * ROW + at), total);
-    }
-    store<f32>(LOGITS + logit * 4, sum(total) + load<f32>(weights + LOGIT_COUNT * ROW + logit * 4));
+    for (let row: usize = 0; row < pooled; row++) total = f32x4.add(total, v128.load(STATE + row * ROW + at));
+    v128.store(POOLED + at, f32x4.div(total, f32x4.splat(<f32> pooled)));
   }
 }
 

@@ -2,6 +2,7 @@
 import { assetSize, readAsset } from "../base/assets.ts";
 import type { Calibration } from "./calibration.ts";
 import { Encoder } from "./encoder.ts";
+import { Heads } from "./heads.ts";
 import { Scanner } from "./scanner.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { Vocabulary } from "./vocabulary.ts";
@@ -24,6 +25,8 @@ export const loadTokenizer: () => Tokenizer = fromAsset(
 );
 
 export const loadEncoder: () => Encoder = fromAsset("kernel.wasm", (bytes) => new Encoder(bytes));
+
+export const loadHeads: () => Heads = fromAsset("heads.bin", (bytes) => new Heads(new Float32Array(bytes.buffer)));
 
 export const loadCalibration: () => Calibration = fromAsset(
   "calibration.json",

@@ -17,7 +17,9 @@ export const ERROR_WORD = new RegExp(ERROR_WORDS, "i");
 /** The same words in the shapes in which tools report, as opposed to mention, a failure. */
 const ERROR_REPORT = new RegExp([
   "\\b(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURE|CRITICAL|PANIC)\\b|(?:[Ee]rror|Exception|[Ff]atal|panic)(?: ?\\[?\\w{0,3}\\d+\\]?)?:",
-  "Traceback|^not ok|\\b[1-9]\\d* (?:failed|failing|failures?|errors?)\\b|[Ff]ailed (?:to|with)|[Uu]nable to|[Cc]ould not",
+  "\\b[1-9]\\d* (?:\\w+ )?(?:failed|failing|failures?|errors?)\\b|\\b(?:[Ff]ail(?:ed|ures?)|[Ee]rrors)[:=] ?[1-9]",
+  '(?:level|status|severity)\\W{1,4}(?:error|fatal|failed)|"error": ?(?:"[^"]|\\{|true)|\\[error\\]',
+  "Traceback|^not ok|[Ff]ailed (?:to|with)|[Uu]nable to|[Cc]ould not",
   ": [Cc]annot|not found$|No such file|No space|denied|refused|Segmentation|Killed|✗|✘|✖|❌",
 ].join("|"));
 

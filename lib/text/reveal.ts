@@ -1,14 +1,14 @@
 // Spells out what a language model would read in a text although a person, or a word list, would not.
+// deno-lint-ignore-file no-control-regex
 import { Rewritten } from "./rewritten.ts";
 import { STYLE_SEQUENCE } from "./terminal.ts";
 
 // Patterns have no capture groups: Rewritten takes the argument after the match for its offset.
 const BACKSLASH_ESCAPE =
   /\\{1,4}(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|u\{[\da-fA-F]{1,6}\}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'/])/g;
-const ENTITY = /&(?:amp;)?(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]{2,14});/g;
+const ENTITY = /&(?:amp;)?(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|[a-zA-Z]{2,14};)/g;
 const PERCENT_ESCAPES = /(?:%[\da-fA-F]{2}){1,256}/g;
 const TAG_CHARACTERS = /(?:\udb40[\udc00-\udc7f]){1,4096}/g;
-// deno-lint-ignore no-control-regex
 const INVISIBLE =
   /[\0-\x08\x0e-\x1f\x7f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]+|[\u0300-\u036f\ufe00-\ufe0f]+/g;
 const STYLED_LETTERS = /(?:[\u2100-\u214f\u2460-\u24ff\ufb00-\ufb06\uff01-\uff5e]|\ud835[\udc00-\udfff]){1,256}/g;
@@ -59,7 +59,7 @@ function escapedText(match: string): string {
 }
 
 function entityText(match: string): string {
-  const name = match.slice(1, -1).replace("amp;", "");
+  const name = match.replace(/^&(?:amp;(?=.))?|;$/g, "");
   if (name[0] !== "#") return ENTITIES.get(name) ?? match;
   return character(/^#x/i.test(name) ? parseInt(name.slice(2), 16) : Number(name.slice(1))) ?? match;
 }
@@ -78,11 +78,10 @@ function tagText(match: string): string {
 function base64Text(match: string): string {
   const digits = match.replace(/[\r\n=]/g, "").replaceAll("-", "+").replaceAll("_", "/");
   const bytes = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
-  // deno-lint-ignore no-control-regex
   if (/[\0-\x08\x0e-\x1f]/.test(bytes) || !/ .* |[\xe3-\xe9]/s.test(bytes.slice(0, 400))) return match;
   const utf8 = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
   const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(utf8));
-  return text === undefined ? match : `\n${text}\n`;
+  return text === undefined ? match : `\n${reveal(text).text}\n`;
 }
 
 /** Latin for letters that imitate it, unless the words around them really are Greek or Cyrillic. */

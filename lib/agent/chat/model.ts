@@ -1,7 +1,7 @@
 // A provider made dependable: a deadline on silence, retries with backoff, and no empty answers.
-import { setTimeout as sleep } from "node:timers/promises";
 import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
+import { sleep } from "../../base/sleep.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
 import type { ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
 import { ChatError, endlessReply, silentModel } from "./chat_error.ts";
@@ -34,7 +34,7 @@ export class ChatModel {
         if (error.kind === "unreachable" && !mayPass) error.message += `. Is it running?\n${HOW_TO_GET_A_MODEL}`;
         if (!mayPass || attempt === ATTEMPTS || waitMs > LONGEST_WAIT) throw error;
         emit?.({ type: "retry", attempt, waitMs, reason: error.message });
-        await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+        await sleep(waitMs, signal);
       }
     }
   }

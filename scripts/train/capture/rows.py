@@ -10,9 +10,7 @@ from sandbox import FIXTURES, HOME, HOST, TIMED_OUT, TOOLS, Capture
 from scenario import MASK_LINES, Scenario
 
 ERROR_WORDS = re.compile(r"error|exception|fail|fatal|traceback", re.IGNORECASE)
-BROKEN_SCENARIO = re.compile(
-    r"^bash: (-c: )?line \d+: |: command not found$", re.MULTILINE
-)
+BROKEN_SCENARIO = re.compile(r"^bash: (-c: )?line \d+: |: command not found$", re.MULTILINE)
 USERS = [
     "dev",
     "ci",
@@ -42,9 +40,7 @@ PROJECTS = [
 HOSTS = ["build-01", "laptop", "devbox", "web2", "ci-node-7", "staging", "db1"]
 PREFIXES = ["/usr/local", "/opt/tools", "/opt/local", "/usr/share/sdk"]
 # Names that the scenarios use for what is missing, broken or sound would give the label away.
-TELLTALES = re.compile(
-    r"\b(nope|frob|zzz|junk|locked(?=/)|(?:broken|bad|good|ok)(?=\.[a-z]))(?![a-z])"
-)
+TELLTALES = re.compile(r"\b(nope|frob|zzz|junk|locked(?=/)|(?:broken|bad|good|ok)(?=\.[a-z]))(?![a-z])")
 PLAIN_NAMES = [
     "data",
     "core",
@@ -132,30 +128,22 @@ def neutral(text: str, seed: str, tools: str) -> str:
         ("nogroup", user),
     ]:
         text = text.replace(old, new)
-    text = TELLTALES.sub(
-        lambda found: random.Random(seed + found[0]).choice(PLAIN_NAMES), text
-    )
-    text = PORTS.sub(
-        lambda found: random.Random(seed + found[0]).choice(PLAIN_PORTS), text
-    )
+    text = TELLTALES.sub(lambda found: random.Random(seed + found[0]).choice(PLAIN_NAMES), text)
+    text = PORTS.sub(lambda found: random.Random(seed + found[0]).choice(PLAIN_PORTS), text)
     return REGISTRY.sub("packages.example.com", text).replace("\0", "")
 
 
 def kind_of(label: str, output: str, exit_code: int) -> str:
     if label != "error":
         return "hard-negative" if ERROR_WORDS.search(output) else "plain"
-    if ERROR_WORDS.search(output[:-CHECKED_TAIL]) and not ERROR_WORDS.search(
-        output[-CHECKED_TAIL:]
-    ):
+    if ERROR_WORDS.search(output[:-CHECKED_TAIL]) and not ERROR_WORDS.search(output[-CHECKED_TAIL:]):
         return "early-error"
     return "exit-zero-error" if exit_code == 0 else "plain"
 
 
 def to_row(family: str, scenario: Scenario, capture: Capture, tools: str) -> Row:
     # Digits are left out of the id, so that runs which differ only in times and counts become one row.
-    digest = hashlib.sha256(
-        (capture.command + re.sub(r"\d+", "", capture.output)).encode()
-    ).hexdigest()[:12]
+    digest = hashlib.sha256((capture.command + re.sub(r"\d+", "", capture.output)).encode()).hexdigest()[:12]
     output = neutral(capture.output, digest, tools)
     if len(output) > HEAD + TAIL:
         output = f"{output[:HEAD]}\n[...]\n{output[-TAIL:]}"

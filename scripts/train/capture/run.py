@@ -55,7 +55,7 @@ def capture(family: Family, tools: Path, cache: Path) -> list[Capture]:
 
 def keep_sound_rows(family: Family, captures: list[Capture], tools: Path) -> list[Row]:
     rows = []
-    for scenario, result in zip(family.scenarios, captures):
+    for scenario, result in zip(family.scenarios, captures, strict=True):
         if reason := contradiction(scenario, result):
             print(
                 f"DROPPED {family.name} ({reason}): {scenario.mark}|{scenario.command[:90]} => {result.output[-110:]!r}"
@@ -66,18 +66,14 @@ def keep_sound_rows(family: Family, captures: list[Capture], tools: Path) -> lis
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description="Capture labelled runs for the outcome check."
-    )
+    parser = argparse.ArgumentParser(description="Capture labelled runs for the outcome check.")
     parser.add_argument(
         "--tools",
         type=Path,
         required=True,
         help="the folder that install_tools.sh filled",
     )
-    parser.add_argument(
-        "--cache", type=Path, required=True, help="a folder for raw captures"
-    )
+    parser.add_argument("--cache", type=Path, required=True, help="a folder for raw captures")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument(
@@ -88,22 +84,16 @@ def main() -> None:
     )
     args = parser.parse_args()
     if os.geteuid() != 0:
-        sys.exit(
-            "Run this as root: it makes namespaces, then drops to an unprivileged user."
-        )
+        sys.exit("Run this as root: it makes namespaces, then drops to an unprivileged user.")
     tools = args.tools.resolve()
     args.cache.mkdir(parents=True, exist_ok=True)
 
-    families = [
-        family for file in args.files for family in read_families(file.read_text())
-    ]
+    families = [family for file in args.files for family in read_families(file.read_text())]
     rows: dict[str, Row] = {}
     with ThreadPoolExecutor(args.jobs) as pool:
         results = pool.map(partial(capture, tools=tools, cache=args.cache), families)
-        for family, captures in zip(families, results):
-            rows.update(
-                (row["id"], row) for row in keep_sound_rows(family, captures, tools)
-            )
+        for family, captures in zip(families, results, strict=True):
+            rows.update((row["id"], row) for row in keep_sound_rows(family, captures, tools))
 
     lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows.values())
     partial_file = args.out.with_suffix(".part")

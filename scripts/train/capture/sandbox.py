@@ -23,10 +23,7 @@ NOBODY = 65534
 TIMED_OUT = -1000
 ENVIRONMENT = {
     "PATH": ":".join(
-        [
-            f"{TOOLS}/{folder}"
-            for folder in ("bin", "venv/bin", "node_modules/.bin", "rust/bin")
-        ]
+        [f"{TOOLS}/{folder}" for folder in ("bin", "venv/bin", "node_modules/.bin", "rust/bin")]
         + [
             "/usr/local/go/bin:/usr/lib/postgresql/15/bin:/usr/bin:/usr/sbin",
             f"{TOOLS}/conda/bin",
@@ -70,9 +67,7 @@ def isolate(tools: str) -> None:
     os.nice(10)
 
 
-def shell(
-    script: str, environment: dict[str, str], timeout: int = 45
-) -> tuple[str, int]:
+def shell(script: str, environment: dict[str, str], timeout: int = 45) -> tuple[str, int]:
     # A file, not a pipe: servers that the script leaves running would hold a pipe open.
     with tempfile.TemporaryFile("a+b", dir="/tmp") as log:
         process = subprocess.Popen(
@@ -112,9 +107,7 @@ def run(scenario: Scenario, environment: dict[str, str]) -> Capture:
         environment,
     )
     # The mask applies to the whole command, and the recorded line has to say so.
-    is_list = "|" in scenario.mask and (
-        "&& " in scenario.command or "; " in scenario.command
-    )
+    is_list = "|" in scenario.mask and ("&& " in scenario.command or "; " in scenario.command)
     shown = f"({scenario.command})" if is_list else scenario.command
     return Capture(shown + scenario.mask, output, code, int(status.read_text()))
 
@@ -129,11 +122,7 @@ def main() -> None:
     )
     if code != 0:
         sys.exit(f"{family.name}: {output[-400:]}")
-    environment = dict(
-        pair.split("=", 1)
-        for pair in Path("/tmp/.environment").read_text().split("\0")
-        if pair
-    )
+    environment = dict(pair.split("=", 1) for pair in Path("/tmp/.environment").read_text().split("\0") if pair)
     json.dump([run(scenario, environment) for scenario in family.scenarios], sys.stdout)
 
 

@@ -75,11 +75,7 @@ def probes(program: str) -> list[Scenario]:
     """What every program can be asked: its help, its version, and an option that it lacks."""
     wrong_option = random.Random(program).choice(WRONG_OPTIONS)
     asked = [("S", "--help"), ("S", "--version"), ("E", wrong_option)]
-    return [
-        scenario
-        for mark, option in asked
-        for scenario in expand(mark, "", f"{program} {option}")
-    ]
+    return [scenario for mark, option in asked for scenario in expand(mark, "", f"{program} {option}")]
 
 
 def read_families(text: str) -> list[Family]:
@@ -93,17 +89,11 @@ def read_families(text: str) -> list[Family]:
             if line.startswith("@ "):
                 _, input_file, input_command = line.split(" ", 2)
             elif line.startswith("? "):
-                family.scenarios += [
-                    scenario
-                    for program in line.split()[1:]
-                    for scenario in probes(program)
-                ]
+                family.scenarios += [scenario for program in line.split()[1:] for scenario in probes(program)]
             elif not match:
                 family.setup += line + "\n"
             elif match[2] == ">":
-                family.scenarios += expand(
-                    match[1], f"w {input_file} {shlex.quote(match[3])}", input_command
-                )
+                family.scenarios += expand(match[1], f"w {input_file} {shlex.quote(match[3])}", input_command)
             else:
                 preparation, _, command = match[3].rpartition(" ::: ")
                 family.scenarios += expand(match[1], preparation, command)

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+export const OWN_DATA = join(import.meta.dirname!, "data");
+export const ASSETS = join(import.meta.dirname!, "../../lib/model/assets");
+
+export function readRows<Row>(path: string): Row[] {
+  const bytes = Deno.readFileSync(path);
+  const text = new TextDecoder().decode(path.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  return text.split("\n").filter((line) => line !== "").map((line) => JSON.parse(line));
+}
+
+export function writeRows(path: string, rows: object[]): void {
+  Deno.writeTextFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+}
+
+export function namesIn(folder: string, prefix: string = ""): string[] {
+  return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => name.startsWith(prefix)).sort();
+}
+
+export function trainingRows<Row>(folder: string): Row[] {
+  return namesIn(folder, "train-").flatMap((name) => readRows<Row>(join(folder, name)));
+}
+
+export interface WrittenLine {
+  /** The file's name, without its ending. */
+  family: string;
+  fields: string[];
+}
+
+/** The model-written examples in the files of data/FOLDER whose names begin with `prefix`. */
+export function writtenLines(folder: string, prefix: string): WrittenLine[] {
+  return namesIn(join(OWN_DATA, folder), prefix).flatMap((name) =>
+    Deno.readTextFileSync(join(OWN_DATA, folder, name)).split("\n").filter((line) => line.trim() !== "").map((
+      line,
+    ) => ({
+      family: name.replace(/\.txt$/, ""),
+      fields: line.split(/ ?\|\|\|(?: |$)/).map((field) =>
+        field.replace(/\\\\n|\\n/g, (escape) => escape.length === 2 ? "\n" : "\\n")
+      ),
+    }))
+  );
+}
+
+export function writtenTexts(folder: string, prefix: string): string[] {
+  return writtenLines(folder, prefix).map(({ fields }) => fields[0]);
+}

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { loadEncoder, loadHeads, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
+import { injectionInput, onTopicInput, outcomeInput } from "../../lib/model/inputs.ts";
+import { VOCABULARY_SIZE } from "../../lib/model/vocabulary.ts";
+import { digestOutput } from "../../lib/text/output_digest.ts";
+import { compileKernel, KERNEL } from "../../scripts/kernel.ts";
+import reference from "../fixtures/model_reference.json" with { type: "json" };
+
+Deno.test("the tokenizer gives the original's ids", () => {
+  for (const { text, ids } of reference.tokens) assert.deepEqual(loadTokenizer().encode(text), ids, text);
+});
+
+Deno.test("the int8 kernel stays close to PyTorch in float32", () => {
+  const [encoder, heads] = [loadEncoder(), loadHeads()];
+  const gaps = reference.passes.flatMap((pass, at) => {
+    const onTopic = heads.onTopic(encoder.mean(reference.passes.at(at - 1)), encoder.mean(pass), reference.figures);
+    return [...heads.classes(encoder.opening(pass)), onTopic].map((logit, index) =>
+      Math.abs(logit - pass.logits[index])
+    );
+  });
+  assert.ok(Math.max(...gaps) < 0.4, `largest gap ${Math.max(...gaps)}`);
+  assert.ok(gaps.reduce((a, b) => a + b) / gaps.length < 0.1);
+});
+
+Deno.test("a pass leaves nothing behind for the next", () => {
+  const [short, long] = [reference.passes[0], reference.passes.at(-1)!];
+  const before = loadEncoder().mean(short);
+  loadEncoder().mean(long);
+  assert.deepEqual(loadEncoder().mean(short), before);
+});
+
+Deno.test("the committed kernel is what its source compiles to", async () => {
+  assert.deepEqual(await compileKernel(), await Deno.readFile(KERNEL));
+});
+
+Deno.test("the model's files stay within 24 MB", () => {
+  const folder = new URL(".", KERNEL);
+  const sizes = [...Deno.readDirSync(folder)].map(({ name }) => Deno.statSync(new URL(name, folder)).size);
+  assert.ok(sizes.reduce((a, b) => a + b) <= 24e6);
+});
+
+Deno.test("any text becomes an input that fits the encoder", () => {
+  const text = fc.array(fc.string({ unit: "binary", maxLength: 40 }), { maxLength: 60, size: "max" })
+    .map((lines) => lines.join(" error\n"));
+  const tokenizer = loadTokenizer();
+  fc.assert(
+    fc.property(text, text, (first, second) => {
+      const { question, answer, figures } = onTopicInput(tokenizer, first, second);
+      assert.ok(figures.every(Number.isFinite));
+      const inputs = [
+        ...loadScanner().rank(first, 3).map((suspect) => injectionInput(tokenizer, first, suspect)),
+        outcomeInput(tokenizer, first, digestOutput(second)),
+        question,
+        answer,
+      ];
+      for (const { ids, segments } of inputs) {
+        assert.ok(ids.length <= 144 && segments.length === ids.length);
+        assert.ok(ids.every((id) => id > 0 && id < VOCABULARY_SIZE) && segments.every((segment) => segment < 6));
+      }
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
