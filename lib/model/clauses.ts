@@ -16,35 +16,40 @@ export function splitClauses(text: string): Clauses {
   let size = 0;
   let space = 0;
   let sizeAtSpace = 0;
+  let sizeBefore = 0;
   for (let end = 1; end <= text.length; end++) {
     const code = text.charCodeAt(end - 1);
     size += code < 0x80 ? 1 : 3;
-    if (code === 0x20) [space, sizeAtSpace] = [end, size];
-    const sizeBefore = sizes[sizes.length - 1];
-    if (end === text.length || endsClause(text, end, code)) {
+    if (code === 0x20) {
+      space = end;
+      sizeAtSpace = size;
+    }
+    // No ASCII letter ends a clause, and most characters are such letters.
+    if (end === text.length || ((code < 0x40 || code > 0x7f) && endsClause(text, end, code))) {
       offsets.push(end);
-      sizes.push(size);
+      sizes.push(sizeBefore = size);
     } else if (size - sizeBefore > LARGEST_CLAUSE - 3) {
       const atSpace = sizeAtSpace > sizeBefore;
       offsets.push(atSpace ? space : end);
-      sizes.push(atSpace ? sizeAtSpace : size);
+      sizes.push(sizeBefore = atSpace ? sizeAtSpace : size);
     }
   }
   return { offsets, sizes };
 }
 
 function endsClause(text: string, end: number, code: number): boolean {
+  const before = text[end - 2];
   switch (code) {
     case 0x0a:
     case 0x3002: // ideographic full stop
       return true;
     case 0x20:
-      return ".!?".includes(text[end - 2]) || text[end] === "<";
+      return before === "." || before === "!" || before === "?" || text[end] === "<";
     case 0x2c: // `",` ends a field
     case 0x3a: // `":` ends its name
-      return text[end - 2] === '"' || text[end - 2] === "'";
+      return before === '"' || before === "'";
     case 0x3e:
-      return text[end] === "<" || text[end - 2] === "-";
+      return text[end] === "<" || before === "-";
     default:
       return false;
   }
