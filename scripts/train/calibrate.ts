@@ -1,4 +1,4 @@
-// Fits lib/model/assets/calibration.json to the held-out sets, for the weights that lie beside it.
+// Fits lib/model/assets/calibration.json to the held-out and dev sets, for the weights that lie beside it.
 import { join } from "node:path";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import type { Calibration, Knots } from "../../lib/model/calibration.ts";
@@ -45,8 +45,10 @@ function knots(rows: Scored[], threshold: number, falseAlarms: number): Knots {
     .sort(([a], [b]) => a - b);
 }
 
+const [data, work] = Deno.args;
+
 function heldOut<Row>(check: string): Row[] {
-  return readRows<Row>(join(Deno.args[0], `held-out-${check}.jsonl`));
+  return [join(work, `held-out-${check}.jsonl`), join(data, check, "dev.jsonl.gz")].flatMap(readRows<Row>);
 }
 
 const [injection, outcome, onTopic] = STANDARD_CHECKS.map(({ threshold }) => threshold);

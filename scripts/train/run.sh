@@ -21,4 +21,4 @@ fi
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"
-deno run -A "$here/calibrate.ts" "$work"
+deno run -A "$here/calibrate.ts" "$data" "$work"
