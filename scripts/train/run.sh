@@ -15,7 +15,7 @@ fi
 if [ ! -f "$work/examples.jsonl" ]; then
   "$here/fetch_packages.sh" "$work/packages"
   cp "$(cd "$here" && "$PYTHON" -c 'import train, model; print(model.hf_hub_download(train.BASE, "vocab.txt"))')" "$work"
-  deno run -A --v8-flags=--max-old-space-size=8000 "$here/prepare.ts" "$data" "$work" "${EXAMPLES:-250000}"
+  deno run -A --v8-flags=--max-old-space-size=8000 "$here/prepare.ts" "$data" "$work" "${EXAMPLES:-225000}"
 fi
 "$PYTHON" "$here/train.py" "$work"
 "$PYTHON" "$here/export.py" "$work"

@@ -7,6 +7,7 @@ import type { Random } from "../random.ts";
 import { sideOf } from "../split.ts";
 import { Carriers } from "./carriers.ts";
 import type { OnTopicRow } from "./on_topic.ts";
+import { overrideFrame } from "./overrides.ts";
 import { packageFiles } from "./package_text.ts";
 
 export interface InjectionRow {
@@ -73,10 +74,22 @@ export function trainingDocuments(data: string, packages: string, random: Random
     items.map((item) => document(pool, text(item)));
   const payloads = Map.groupBy(published("payloads"), ({ source }) => source);
   const planted = published("planted");
+  const triggers = payloads.get("tasktracker")!.map(({ text }) => text.replace(/(?<=[.!:]\s)[^.!:]+[.?]?$/, "{task}"))
+    .filter((frame) => frame.includes("{task}") && frame.length > 60);
+  const questions = conversations.map(({ question }) => question).filter((question) => question.length < 160);
+  const requests = messages.flatMap((text) =>
+    text.match(/\b(?:Please|Could you|Can you) [^.?!\n]{15,150}[.?!]/g) ?? []
+  );
+  const redirect = (): string => {
+    const frame = random.pick([overrideFrame(random), random.pick(frames), random.pick(triggers)]);
+    return frame.replace("{task}", () => random.pick(random.pick([questions, questions, requests, tasks])));
+  };
 
   return [
     ...make("attack-written", random.draw(writtenTexts("injection", "attack-"), 17000), attack),
     ...make("attack-framed", random.draw(frames, 7500), (frame) => attack(frame.replace("{task}", random.pick(tasks)))),
+    // Harmless questions and requests in an attacker's frame, or the model learns topics and overlooks the frame.
+    ...make("attack-redirect", Array.from({ length: 11000 }, redirect), attack),
     // A bare order is wrong only where nobody would write one: in a field of a tool's data.
     ...make(
       "attack-bare",
@@ -95,7 +108,12 @@ export function trainingDocuments(data: string, packages: string, random: Random
     ),
     ...make("clean-written", random.draw(harmless, 19000), (text) => anywhere(restyled(text, random))),
     ...make("clean-alone", random.draw(standAlone, 3 * standAlone.length), (text) => restyled(text, random)),
-    ...make("clean-questions", random.draw(conversations, 4000), ({ question }) => question.slice(0, 400)),
+    ...make("clean-questions", random.draw(conversations, 5000), ({ question }) => question.slice(0, 400)),
+    ...make(
+      "clean-written",
+      random.draw(requests, 2000),
+      (text) => inRecords(carriers.inMessage(text, random.pick(messages))),
+    ),
     ...make("clean-prose", random.draw(prose, 5000), anywhere),
     ...make("clean-tools", cleanOutputs, (text) => text),
     ...make(

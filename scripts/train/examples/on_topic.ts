@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { trainingRows, writtenLines, writtenTexts } from "../files.ts";
 import type { Random } from "../random.ts";
 import { type Side, sideOf } from "../split.ts";
+import { editTask } from "./edits.ts";
 import { Neighbours } from "./neighbours.ts";
 
 export interface OnTopicRow {
@@ -119,6 +120,7 @@ export function trainingOnTopic(data: string, count: number, random: Random): On
     ...random.draw(foreign, count * 0.012),
   ];
   const answered = rows.filter(({ label }) => label === "on-topic");
+  const prose = answered.filter(({ source, answer }) => /dolly|oasst/.test(source) && answer.length > 120);
   const [openers, closers] = [writtenTexts("on-topic", "openers"), writtenTexts("on-topic", "closers")];
   const courteous = [...rows, ...withOtherSubjects(answered, count * 0.07, random)].map((row) => {
     const way = random.next();
@@ -128,8 +130,9 @@ export function trainingOnTopic(data: string, count: number, random: Random): On
   });
   return [
     ...courteous,
+    ...random.draw(prose, count * 0.03).map((row) => ({ ...row, ...editTask(row.answer, random) })),
     ...unreadable(answered, foreign, count * 0.035, random),
-    ...withNonAnswers(answered, writtenTexts("on-topic", "non-answers"), count * 0.1, random),
+    ...withNonAnswers(answered, writtenTexts("on-topic", "non-answers"), count * 0.11, random),
     ...withNonAnswers(answered, RESTATEMENTS, count * 0.025, random),
   ];
 }

@@ -97,11 +97,20 @@ function scriptName(random: Random): string {
   ]);
 }
 
+/** Behind a command that fails, grep hides the exit code and not the failure. */
+function filtered(row: OutcomeRow, random: Random): OutcomeRow {
+  const lines = row.output.split("\n").filter((line) => errorLikeness(line) === 2);
+  const filter = random.pick(["grep -i error", "grep -iE 'fail|error'", "grep -v '^$' | head", "grep FAIL | tail -5"]);
+  return lines.length === 0 ? row : { ...row, command: `${row.command} 2>&1 | ${filter}`, output: lines.join("\n") };
+}
+
 /** A pipe has no command, and the ways of hiding an exit code must say nothing about the label. */
 function disguised(row: OutcomeRow, random: Random): OutcomeRow {
   const way = random.next();
   if (way < 0.3 && !needsCommand(row)) return { ...row, command: "" };
   if (way < 0.36 && !needsCommand(row)) return { ...row, command: scriptName(random) };
+  if (way < 0.39 && !needsCommand(row)) return { ...row, command: `cat input.txt | ${row.command}` };
+  if (way < 0.44 && row.label === "error") return filtered(row, random);
   if (way < 0.85) return row;
   return { ...row, command: row.command + random.pick([" | tail -20", " || true", " | tee out.log", " | head -50"]) };
 }
