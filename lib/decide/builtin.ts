@@ -13,10 +13,7 @@ type Answerer = (judge: Judge, state: string) => Answer;
 const ANSWERERS = new Map<string, Answerer>([
   [wording(STANDARD_QUESTIONS.injection), (judge, state) => noul(judge.injection(state))],
   [wording(STANDARD_QUESTIONS.on_topic), (judge, state) => noul(judge.onTopic(...readOnTopicState(state)))],
-  [wording(STANDARD_QUESTIONS.outcome), (judge, state) => {
-    const probabilities = Object.entries(judge.outcome(...readOutcomeState(state)));
-    return choiceAnswer(Object.fromEntries(probabilities.map(([option, value]) => [option, rounded(value)])));
-  }],
+  [wording(STANDARD_QUESTIONS.outcome), (judge, state) => choice(judge.outcome(...readOutcomeState(state)))],
 ]);
 
 /** It computes on the calling thread, for some milliseconds a passage. */
@@ -34,6 +31,14 @@ export const builtinDecider: Decider = {
 
 function noul(probability: number): Answer {
   return { type: "noul", noul: rounded(probability) };
+}
+
+/** The most probable option takes up the rounding, so that the printed probabilities add up to 1. */
+function choice(exact: Record<string, number>): Answer {
+  const probabilities = Object.fromEntries(Object.entries(exact).map(([option, value]) => [option, rounded(value)]));
+  const { choice } = choiceAnswer(exact);
+  const missing = Object.values(probabilities).reduce((rest, value) => rest - value, 1);
+  return choiceAnswer({ ...probabilities, [choice]: rounded(probabilities[choice] + missing) });
 }
 
 function answererOf(id: string, question: Question): Answerer {
