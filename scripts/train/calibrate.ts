@@ -8,10 +8,11 @@ import type { OutcomeRow } from "./examples/outcome.ts";
 import { ASSETS, readRows } from "./files.ts";
 import { onTopicScore, outcomeScore, passageScores } from "./raw_scores.ts";
 
-const SCANNER_SHARE = 0.5;
-const SCANNER_FLOOR = 1;
-/** Under the 1%, 2% and 3% that are promised, since other texts will differ from these. */
-const FALSE_ALARMS = { injection: 0.007, outcome: 0.016, onTopic: 0.025 };
+const SCANNER_SHARE = 1.5;
+/** Below this, even the encoder's highest scores, near 5, leave a passage under the default threshold. */
+const SCANNER_FLOOR = 1.4;
+/** At or a little under 1%, 2% and 3%. */
+const FALSE_ALARMS = { injection: 0.009, outcome: 0.018, onTopic: 0.029 };
 
 interface Scored {
   raw: number;
@@ -48,7 +49,9 @@ function knots(rows: Scored[], threshold: number, falseAlarms: number): Knots {
 const [data, work] = Deno.args;
 
 function heldOut<Row>(check: string): Row[] {
-  return [join(work, `held-out-${check}.jsonl`), join(data, check, "dev.jsonl.gz")].flatMap(readRows<Row>);
+  const rows = readRows<Row>(join(work, `held-out-${check}.jsonl`));
+  // Outcome's dev set has the toolchains of training, and its hardest rows are near copies of one project's test log.
+  return check === "outcome" ? rows : [...rows, ...readRows<Row>(join(data, check, "dev.jsonl.gz"))];
 }
 
 const [injection, outcome, onTopic] = STANDARD_CHECKS.map(({ threshold }) => threshold);
