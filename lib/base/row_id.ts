@@ -8,11 +8,11 @@ const exactJson = JSON as unknown as {
 
 /**
  * A row's `id`, to repeat in its result, unless it is nested too deeply to be written out again.
- * With the row's `json`, a number keeps the digits that a double would round, as in a 64-bit id.
+ * Read again from the row's `json`, a number keeps the digits that a double would round, as in a 64-bit id.
  */
-export function idOf({ id }: JsonObject, json?: string): unknown {
+export function idOf({ id }: JsonObject, json: string): unknown {
   try {
-    if (json !== undefined && typeof id === "number" && !Number.isSafeInteger(id)) {
+    if (typeof id === "number" && !Number.isSafeInteger(id)) {
       return exactJson.parse(json, (_, value, { source }) => value === id ? exactJson.rawJSON(source) : value).id;
     }
     // Without a replacer V8 takes a path that no depth overflows, which a whole result may not get.

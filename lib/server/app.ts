@@ -70,7 +70,7 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
 
   app.post("/v1/check/:name", admitted, async (c) => {
     const { check, run } = checkNamed(c.req.param("name"));
-    const id = idOf(c.var.body);
+    const id = idOf(c.var.body, c.var.json);
     const subject = orRefuse(422, () => check.subjectOfRow(c.var.body));
     try {
       return c.json({ id, ...await run(subject, c.req.raw.signal) });

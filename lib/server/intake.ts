@@ -10,7 +10,7 @@ import { decodeText } from "../text/decode.ts";
 import { refusal } from "./refusal.ts";
 import { unzstd } from "./zstd.ts";
 
-export type WithBody = { Variables: { body: JsonObject } };
+export type WithBody = { Variables: { body: JsonObject; json: string } };
 
 /** A client that stalls must not keep its place in the queue. */
 const BODY_TIMEOUT = 30_000;
@@ -31,7 +31,7 @@ export const discardUnread: MiddlewareHandler = async (context, next) => {
   if (!context.res.ok && body) await settlesWithin(body.pipeTo(new WritableStream()), DISCARD_TIMEOUT);
 };
 
-/** Admits `places` requests at a time, each with its JSON object as the variable `body`. */
+/** Admits `places` requests at a time, each with its JSON object as the variable `body` and its text as `json`. */
 export function intake(places: number): MiddlewareHandler<WithBody> {
   let requests = 0;
   let bytes = 0;
@@ -44,7 +44,11 @@ export function intake(places: number): MiddlewareHandler<WithBody> {
     };
     requests++;
     try {
-      context.set("body", await bodyOf(context.req.raw, hold));
+      const json = await textOf(context.req.raw, hold);
+      const body = tryParseJson(json);
+      if (!isObject(body)) throw refusal(400, "the body must be one JSON object");
+      context.set("json", json);
+      context.set("body", body);
       await next();
     } finally {
       requests--;
@@ -53,7 +57,7 @@ export function intake(places: number): MiddlewareHandler<WithBody> {
   };
 }
 
-async function bodyOf(request: Request, hold: (bytes: number) => void): Promise<JsonObject> {
+async function textOf(request: Request, hold: (bytes: number) => void): Promise<string> {
   const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
   const unpack = UNPACKERS.get(encoding);
   if (!unpack && encoding !== "identity") throw refusal(415, "the Content-Encoding must be gzip, zstd or absent");
@@ -73,9 +77,7 @@ async function bodyOf(request: Request, hold: (bytes: number) => void): Promise<
   } catch (error) {
     throw error instanceof UserError ? refusal(error instanceof DamagedData ? 400 : 413, error.message) : error;
   }
-  const body = tryParseJson(decodeText(plain));
-  if (!isObject(body)) throw refusal(400, "the body must be one JSON object");
-  return body;
+  return decodeText(plain);
 }
 
 async function* chunksOf(

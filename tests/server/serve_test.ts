@@ -44,6 +44,13 @@ Deno.test("mm serve on the built-in model", async (t) => {
     assert.deepEqual(replies.map(({ body }) => [body.id, body.findings[0].line]), rows.map(({ id }) => [id, id + 1]));
   });
 
+  await t.step("a 64-bit id comes back with all its digits", async () => {
+    const body = '{"id":9007199254740993,"text":"Install it with npm."}';
+    const headers = { "content-type": "application/json" };
+    const reply = await fetch(`${server.url}/v1/check/injection`, { method: "POST", headers, body });
+    assert.match(await reply.text(), /^\{"id":9007199254740993,/);
+  });
+
   await t.step("a bad request is told why", async () => {
     const huge = encode(JSON.stringify({ text: "x".repeat(MAX_REQUEST_BYTES) }));
     const deep = `{"state":${"[".repeat(1e5)}${"]".repeat(1e5)},"questions":${JSON.stringify(STANDARD_QUESTIONS)}}`;
