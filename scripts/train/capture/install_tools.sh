@@ -19,9 +19,9 @@ ln -f "$(deno eval 'console.log(Deno.execPath())')" bin/deno
 
 /usr/bin/python3 -m venv venv
 venv/bin/pip install -q --no-compile pytest ruff mypy flake8 black isort pylint coverage bandit codespell \
-  alembic django click requests jsonschema pydantic docutils csvkit uv awscli
+  alembic django click requests jsonschema pydantic docutils csvkit uv awscli nose2 behave robotframework
 
 npm install --silent --no-audit --no-fund --prefix . typescript@5 eslint@9 prettier jest@29 vitest@3 mocha@10 tape \
-  esbuild rollup markdownlint-cli@0.44 pnpm@9 yarn less
+  esbuild rollup markdownlint-cli@0.44 pnpm@9 yarn less uvu qunit jasmine@5
 
 micromamba create -q -y -p "$PWD/conda" -c conda-forge opentofu kubernetes-helm kubernetes-client rclone just go-task actionlint

@@ -65,6 +65,12 @@ def keep_sound_rows(family: Family, captures: list[Capture], tools: Path) -> lis
     return rows
 
 
+def rows_of_other_families(file: Path, families: list[Family]) -> dict[str, Row]:
+    names = {family.name for family in families}
+    rows: list[Row] = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
+    return {row["id"]: row for row in rows if row["family"] not in names}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Capture labelled runs for the outcome check.")
     parser.add_argument(
@@ -75,6 +81,7 @@ def main() -> None:
     )
     parser.add_argument("--cache", type=Path, required=True, help="a folder for raw captures")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--keep", action="store_true", help="keep the rows in --out of the families that are not run")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument(
         "files",
@@ -89,7 +96,7 @@ def main() -> None:
     args.cache.mkdir(parents=True, exist_ok=True)
 
     families = [family for file in args.files for family in read_families(file.read_text())]
-    rows: dict[str, Row] = {}
+    rows = rows_of_other_families(args.out, families) if args.keep else {}
     with ThreadPoolExecutor(args.jobs) as pool:
         results = pool.map(partial(capture, tools=tools, cache=args.cache), families)
         for family, captures in zip(families, results, strict=True):

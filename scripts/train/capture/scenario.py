@@ -4,6 +4,7 @@ import random
 import re
 import shlex
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 LABELS = {"S": "success", "N": "nothing-found", "E": "error"}
 LOCALES = ["de_DE", "fr_FR", "es_ES", "ja_JP", "ru_RU", "zh_CN", "pt_BR", "it_IT"]
@@ -84,12 +85,18 @@ def read_families(text: str) -> list[Family]:
         header, *lines = block.strip().split("\n")
         family = Family(header.removeprefix("== "), block.strip())
         input_file = input_command = ""
-        for line in lines:
+        states: list[tuple[str, str]] = []
+        for previous, line in pairwise([header, *lines]):
             match = SCENARIO_LINE.fullmatch(line)
             if line.startswith("@ "):
                 _, input_file, input_command = line.split(" ", 2)
             elif line.startswith("? "):
                 family.scenarios += [scenario for program in line.split()[1:] for scenario in probes(program)]
+            elif line.startswith("= "):
+                mark, preparation = line.removeprefix("= ").split("|", 1)
+                states = [*(states if previous.startswith("= ") else []), (mark, preparation)]
+            elif line.startswith("*|"):
+                family.scenarios += [scenario for state in states for scenario in expand(*state, line[2:])]
             elif not match:
                 family.setup += line + "\n"
             elif match[2] == ">":
