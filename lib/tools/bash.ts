@@ -8,7 +8,8 @@ const DEFAULT_SECONDS = 120;
 const LONGEST_SECONDS = 3600;
 
 // One pipe for both streams keeps their order. The command is an argument, so its messages quote it as it was written.
-const LAUNCH = 'exec 2>&1; command -v bash >/dev/null && exec bash -c "$1"; exec "$0" -c "$1"';
+// Given an empty pipe for input, ripgrep would search that and not the folder.
+const LAUNCH = 'exec 2>&1 </dev/null; command -v bash >/dev/null && exec bash -c "$1"; exec "$0" -c "$1"';
 
 export const bashTool: Tool = defineTool({
   name: "bash",

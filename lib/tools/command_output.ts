@@ -1,15 +1,21 @@
-// A command's output of any size, in bounded memory: its start and its end, and a file with the whole.
+// A command's output of any size, in bounded memory: its start, its end, error lines between them, and a file with the whole.
 import { MAX_TOOL_FILE_BYTES } from "../base/limits.ts";
 import { StreamDecoder } from "../text/decode.ts";
+import { aroundErrorWord, errorLikeness } from "../text/error_lines.ts";
+import { OutputDigest } from "../text/output_digest.ts";
 import { PAGE_LENGTH } from "./cap_output.ts";
 
 // The end gets more, since that is where a command says how it went.
 const HEAD_LENGTH = Math.floor(PAGE_LENGTH / 4);
 const TAIL_LENGTH = PAGE_LENGTH - HEAD_LENGTH;
+// These fit in the room that a page leaves for notes.
+const ERROR_LINES = 3;
+const ERROR_LINE_LENGTH = 180;
 
 export class CommandOutput {
   readonly #decoder = new StreamDecoder();
   readonly #sessionEnd: AbortSignal;
+  readonly #leftOut = new OutputDigest();
   #head?: string;
   #tail = "";
   #length = 0;
@@ -31,7 +37,11 @@ export class CommandOutput {
     const rest = this.#savedWhole
       ? `The whole output is in ${this.#file}; search it with grep.`
       : "It could not be saved whole; filter the command's output to see more.";
-    return `${this.#head}\n[${this.#length - PAGE_LENGTH} characters are left out here. ${rest}]\n${this.#tail}`;
+    const errors = this.#leftOut.text().split("\n").filter((line) => errorLikeness(line) === 2).slice(0, ERROR_LINES)
+      .map((line) => aroundErrorWord(line, ERROR_LINE_LENGTH));
+    const note = `[${this.#length - PAGE_LENGTH} characters are left out here. ${rest}]`;
+    const among = errors.length > 0 ? ["[Among them:]", ...errors, "[…]"] : [];
+    return [this.#head, note, ...among, this.#tail].join("\n");
   }
 
   #add(text: string): void {
@@ -39,6 +49,7 @@ export class CommandOutput {
     this.#tail += text;
     if (this.#length <= PAGE_LENGTH) return;
     this.#save(this.#head === undefined ? this.#tail : text);
+    this.#leftOut.push(this.#tail.slice(this.#head === undefined ? HEAD_LENGTH : 0, -TAIL_LENGTH));
     this.#head ??= this.#tail.slice(0, HEAD_LENGTH);
     this.#tail = this.#tail.slice(-TAIL_LENGTH);
   }

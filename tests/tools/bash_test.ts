@@ -56,3 +56,14 @@ Deno.test("a background job does not hold up its call, and lives until the sessi
   await box.registry.close();
   await assertEnded(box.scratch.path("pids"));
 });
+
+Deno.test("an error in the middle of long output is kept, for the model and the checks", async () => {
+  await using box = await toolbox({ answer: true });
+  const output = await box.output("bash", { command: "seq 9000; echo ERROR: upload failed; seq 9000" });
+  assert.match(output, /left out here.*\n\[Among them:\]\nERROR: upload failed\n\[…\]\n[\d\n]+$/);
+});
+
+Deno.test("a command's input is no pipe, which ripgrep would search in place of the folder", async () => {
+  await using box = await toolbox({ answer: true });
+  assert.equal(await box.output("bash", { command: "test -c /dev/stdin && echo device" }), "device\n");
+});
