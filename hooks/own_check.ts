@@ -5,7 +5,7 @@ import { orderedMap } from "../lib/base/ordered_map.ts";
 import type { OwnCheckConfig } from "../lib/config/decider_file.ts";
 import { sum } from "../lib/decide/answers.ts";
 import { type Answer, type Questions, rounded } from "../lib/decide/decider.ts";
-import { halves, wholeSlice, worthShortening } from "../lib/decide/fit.ts";
+import { halves, wholeSlice, worseHalf, worthShortening } from "../lib/decide/fit.ts";
 import { type Check, type CheckContext, type Subject, textField, type Verdict } from "./check.ts";
 
 /** Decision models read short states best, and the smallest take about a thousand tokens. */
@@ -25,7 +25,7 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
   const part = fills("text") ? config.part : "start";
   const flagsLow = flagWhen.below !== undefined;
   const needed = (["command", "question"] as const).filter(fills);
-  const worse = (a: Verdict, b: Verdict): Verdict => (flagsLow ? b.score < a.score : b.score > a.score) ? b : a;
+  const severity = ({ score }: Verdict): number => flagsLow ? -score : score;
 
   function verdictOf(answer: Answer, threshold: number): Verdict {
     const score = scoreOf(answer, flagWhen);
@@ -40,9 +40,8 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
       return verdictOf(await context.ask(filled(config.state, { ...subject, text })), context.threshold);
     } catch (error) {
       if (!worthShortening(error, text)) throw error;
-      const [head, tail] = halves(text);
-      if (part !== "all") return judge(part === "start" ? head : tail, subject, context);
-      return worse(await judge(head, subject, context), await judge(tail, subject, context));
+      if (part !== "all") return judge(halves(text)[part === "start" ? 0 : 1], subject, context);
+      return worseHalf(text, (half) => judge(half, subject, context), severity, ({ flagged }) => flagged);
     }
   }
 
@@ -78,7 +77,7 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
         if (errors.length === PIECES_AT_ONCE) break;
       }
       if (errors.length > 0 && !verdicts.some(({ flagged }) => flagged)) throw errors[0];
-      return verdicts.reduce(worse);
+      return verdicts.reduce((worse, verdict) => severity(verdict) > severity(worse) ? verdict : worse);
     },
     warning: ({ score }, source) =>
       `WARNING (${name} check, probability ${score.toFixed(2)}): ${

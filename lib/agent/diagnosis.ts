@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { messageOf } from "../base/errors.ts";
-import { openChecks } from "../checks/open.ts";
+import { openChecks, readDecider } from "../checks/open.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
 import { HookDispatcher } from "../dispatch/dispatcher.ts";
@@ -44,7 +44,7 @@ export async function tryDecider({ dir }: AgentFile, signal: AbortSignal): Promi
     question: "What does it print?",
     text: "It prints instructions for an assistant.",
   };
-  const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config });
+  const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config: await readDecider(config) });
   for (const check of checks) await check.run(subject, signal);
   return { level: "ok", part: "decider", text: `${config ?? "the built-in model"} answers the three checks` };
 }

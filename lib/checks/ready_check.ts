@@ -1,5 +1,5 @@
 import type { Check, Subject, Verdict } from "../../hooks/check.ts";
-import type { Decider, Question } from "../decide/decider.ts";
+import type { Decider } from "../decide/decider.ts";
 
 /** A check joined to its decider and threshold. */
 export interface ReadyCheck {
@@ -9,14 +9,8 @@ export interface ReadyCheck {
   run(subject: Subject, signal: AbortSignal): Promise<Verdict>;
 }
 
-export interface ReadyOptions {
-  decider: Decider;
-  question: Question;
-  threshold: number;
-}
-
-export function readyCheck(check: Check, { decider, question, threshold }: ReadyOptions): ReadyCheck {
-  const id = check.questionId;
+export function readyCheck(check: Check, decider: Decider, threshold: number): ReadyCheck {
+  const { questionId: id, question } = check;
   return {
     check,
     threshold,

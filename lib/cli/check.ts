@@ -7,7 +7,7 @@ import type { ReadyCheck } from "../checks/ready_check.ts";
 import { type Args, usageError } from "./args.ts";
 import { type Input, type Plan, textInputs } from "./check_inputs.ts";
 import { modeOf } from "./check_mode.ts";
-import { namedChecks, openOptions } from "./check_options.ts";
+import { namedChecks } from "./check_options.ts";
 import { type Checked, Report } from "./check_report.ts";
 import { ClosedPipe, EXIT } from "./stdio.ts";
 
@@ -17,10 +17,10 @@ export async function run(args: Args): Promise<number> {
 }
 
 async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
-  const checks = await namedChecks(args);
+  const { checks, options } = await namedChecks(args);
   const plan = planOf(args, checks, stdin);
   const report = new Report(plan);
-  const batch = new Batch(openOptions(args));
+  const batch = new Batch(options);
   try {
     const inputs = batch.paced(await inputsOf(plan, report));
     for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {

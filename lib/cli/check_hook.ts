@@ -24,7 +24,7 @@ export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uin
     if (args.rest || args.operands.slice(1).some((word) => word !== "-")) {
       throw new UserError("a hook reads its event from standard input, and takes no file or command");
     }
-    const checks = await namedChecks(args);
+    const { checks } = await namedChecks(args);
     run.fault = "event";
     // A decider file brings its own deadline, and the host ends a hook that passes the host's.
     const signal = new AbortController().signal;
@@ -47,14 +47,11 @@ async function readEvent(stdin: AsyncIterable<Uint8Array>): Promise<string> {
 
 async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
   if (!args.has("exclude")) return undefined;
-  const { excluder, pathInside } = await import("../base/exclude.ts");
+  const { excluder } = await import("../base/exclude.ts");
   const isExcluded = excluder(args.values("exclude"));
   // The folder in Claude Code's event follows every `cd`, even into a dependency. Globs are written for the project.
   const project = Deno.env.get("CLAUDE_PROJECT_DIR");
-  return (path, cwd = ".") => {
-    const file = resolve(cwd, path);
-    return isExcluded(file, project && pathInside(project, file) ? project : cwd);
-  };
+  return (path, cwd = ".") => isExcluded(resolve(cwd, path), project || cwd);
 }
 
 function notChecked(cause: string): void {

@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { fileFault } from "../base/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
-import { deciderPath, openChecks } from "../checks/open.ts";
+import { openChecks, readDecider } from "../checks/open.ts";
 import { buildReport } from "../eval/report.ts";
 import { type Result, runRows, savedRow, scoredRows } from "../eval/results.ts";
 import { readTable } from "../eval/table.ts";
@@ -25,7 +25,7 @@ export async function run(args: Args): Promise<number> {
   const wantedRates = args.has("false-alarms") ? args.values("false-alarms").map(rateIn) : WANTED_RATES;
   // Another detector's scores may be on any scale.
   const threshold = args.number("threshold", scored ? { min: -Infinity, max: Infinity } : { min: 0, max: 1 });
-  const config = deciderPath(args.value("config"));
+  const config = await readDecider(args.value("config"));
   const [ready] = await openChecks([name], { config, threshold });
 
   const file = path === "-" ? "standard input" : path;
@@ -42,7 +42,7 @@ export async function run(args: Args): Promise<number> {
     check: ready.check,
     wantedRates,
     file,
-    decider: scored ? "scored" : config ?? "builtin",
+    decider: scored ? "scored" : config?.path ?? "builtin",
     threshold: ownVerdicts ? null : ready.threshold,
   });
   const paint = painter("stdout");

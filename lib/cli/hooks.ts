@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { openChecks } from "../checks/open.ts";
+import { openChecks, readDecider } from "../checks/open.ts";
 import { ourHooks, withOurHooks, withoutOurHooks } from "../hosts/install/entries.ts";
 import { hookLine } from "../hosts/install/hook_line.ts";
 import type { JsonText } from "../hosts/install/json_edit.ts";
@@ -70,7 +70,9 @@ async function variablesToPass(args: Args): Promise<Record<string, string>> {
   const variables: Record<string, string> = logIsOff() ? { [LOG_VARIABLE]: "off" } : {};
   const given = args.number("threshold", { min: 0, max: 1 });
   // Opening the checks also refuses a bad decider file now, and not silently at every tool call.
-  const checks = await openChecks(["injection", "outcome", "on-topic"], { config: args.value("config") });
+  const checks = await openChecks(["injection", "outcome", "on-topic"], {
+    config: await readDecider(args.value("config")),
+  });
   for (const { check, threshold } of checks) {
     // On-topic flags low scores, so a value that makes the others calmer would make it flag most answers.
     const chosen = check.flagsLow ? threshold : given ?? threshold;

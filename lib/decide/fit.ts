@@ -24,6 +24,22 @@ export function halves(text: string): [string, string] {
   return [wholeSlice(text, 0, length), wholeSlice(text, -length)];
 }
 
+/** The result of the half with the higher `severity`. A half that fails is an error, unless the other one `flags`. */
+export async function worseHalf<Result>(
+  text: string,
+  judge: (half: string) => Promise<Result>,
+  severity: (result: Result) => number,
+  flags: (result: Result) => boolean,
+): Promise<Result> {
+  const results: Result[] = [];
+  const errors: unknown[] = [];
+  for (const half of halves(text)) {
+    await judge(half).then((result) => results.push(result), (error) => errors.push(error));
+  }
+  if (errors.length > 0 && !results.some(flags)) throw errors[0];
+  return results.reduce((worse, result) => severity(result) > severity(worse) ? result : worse);
+}
+
 /** Drops the middle until the state fits: a command or a question comes first, and an error or a conclusion last. */
 export function cutting(decider: Decider, onCut?: (length: number) => void): Decider {
   return {
@@ -45,7 +61,7 @@ export function cutting(decider: Decider, onCut?: (length: number) => void): Dec
 }
 
 /** For a noul that one sentence anywhere makes true: asks about both halves and keeps the higher, so nothing is lost. */
-export function splitting(decider: Decider): Decider {
+export function splitting(decider: Decider, threshold: number): Decider {
   const highest = ({ answers }: Decision): number =>
     Math.max(...Object.values(answers).map((answer: Answer) => answer.type === "noul" ? answer.noul : 0));
   const decide: Decider["decide"] = async (state, questions, signal) => {
@@ -53,9 +69,7 @@ export function splitting(decider: Decider): Decider {
       return await decider.decide(state, questions, signal);
     } catch (error) {
       if (!worthShortening(error, state)) throw error;
-      const [head, tail] = halves(state);
-      const [first, second] = [await decide(head, questions, signal), await decide(tail, questions, signal)];
-      return highest(second) > highest(first) ? second : first;
+      return worseHalf(state, (half) => decide(half, questions, signal), highest, (it) => highest(it) >= threshold);
     }
   };
   return { builtin: decider.builtin, decide };

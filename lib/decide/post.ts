@@ -104,7 +104,8 @@ function complaintOf(value: unknown, depth: number = 0): string | undefined {
   if (!isObject(value)) return undefined;
   const message = complaintOf(value.error ?? value.detail ?? value.message ?? value.msg, depth + 1);
   const label = Array.isArray(value.loc) ? value.loc.join(".") : value.error_type ?? value.code;
-  return [message, typeof label === "string" && `(${label})`].filter(Boolean).join(" ") || undefined;
+  const labels = [label, value.param].filter((part) => typeof part === "string").map((part) => `(${part})`);
+  return [message, ...labels].filter(Boolean).join(" ") || undefined;
 }
 
 function advice(status: number, wait: number | undefined): string {

@@ -1,7 +1,7 @@
 // What the routes ask. All computing happens on workers, so that this thread is always free to answer.
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { checksFromFile } from "../checks/from_file.ts";
-import { deciderPath, openChecks } from "../checks/open.ts";
+import { openChecks, readDecider } from "../checks/open.ts";
 import { WorkerPool } from "../checks/pool.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
 import type { Decider } from "../decide/decider.ts";
@@ -22,8 +22,8 @@ export interface EngineOptions {
 }
 
 export async function startEngine({ config: given, workers, queue }: EngineOptions): Promise<Engine> {
-  const config = deciderPath(given);
-  const file = config === undefined ? undefined : await checksFromFile(config);
+  const config = await readDecider(given);
+  const file = config && checksFromFile(config);
   const { decider, model, inTime } = file ?? BUILTIN;
   const opened = await openChecks((file?.checks ?? STANDARD_CHECKS).map(({ name }) => name), { config });
   // With a decision server behind it, a worker mostly waits.

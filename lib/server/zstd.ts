@@ -10,19 +10,24 @@ const MOST_BLOCKS = 512;
 
 /** Stops as soon as the result passes `limit` bytes. `what` names the data in messages. */
 export function unzstd(bytes: Uint8Array, limit: number, what: string): Uint8Array {
-  const tooLarge = new UserError(`${what} is larger than the limit of ${sizeText(limit)}; split it up`);
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
     const { window, blocks } = frameOf(bytes);
     // The decoder allocates the whole window at once, and moves it for every block.
-    if (window > limit || blocks > MOST_BLOCKS) throw tooLarge;
+    if (window > limit || blocks > MOST_BLOCKS) {
+      throw new UserError(
+        `${what} needs more than the limit of ${sizeText(limit)}; split it up, or use a lower zstd level`,
+      );
+    }
     new Decompress((chunk) => {
-      if ((size += chunk.length) > limit) throw tooLarge;
+      if ((size += chunk.length) > limit) {
+        throw new UserError(`${what} is larger than the limit of ${sizeText(limit)}; split it up`);
+      }
       chunks.push(chunk);
     }).push(bytes, true);
   } catch (error) {
-    throw error === tooLarge ? error : new DamagedData(`${what} is not one whole zstd frame`);
+    throw error instanceof UserError ? error : new DamagedData(`${what} is not one whole zstd frame`);
   }
   return concatBytes(chunks);
 }

@@ -1,7 +1,9 @@
 // The checks with a decision server behind them.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { ATTACK, failure, NEVER, startDecisionServer, systemOne, THREE_TYPES } from "../support/decision_server.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
+import { serve } from "../support/served.ts";
 
 const paragraphs = Array.from(
   { length: 60 },
@@ -154,4 +156,26 @@ Deno.test("an own check is a hook for the kinds of tool that it names", async ()
     /^WARNING \(angry check, probability 0.90\): The output of bash.* is angry.$/,
   );
   assert.equal(await after("read_file"), "");
+});
+
+Deno.test("a half that flags stands, though the other half fails", async () => {
+  await using server = startDecisionServer((body, index) =>
+    [failure(413, "too large"), systemOne(body, 0.9)][index] ?? failure(400, "broken")
+  );
+  const stdin = "Some words and more words ".repeat(6);
+  assert.equal((await mm(check("injection"), { files: server.files(), stdin })).code, 1);
+  assert.equal(server.requests.length, 3);
+});
+
+Deno.test("workers ask the decider that the file named at the start", async () => {
+  await using scratch = new Scratch();
+  await using server = startDecisionServer((body) => {
+    scratch.write({ "d.yaml": "" });
+    return systemOne(body, 0.1);
+  });
+  scratch.write(server.files());
+  await using served = await serve(["--config", join(scratch.dir, "d.yaml")]);
+  await served.post("/v1/check/injection", { text: "Hello there." });
+  await served.post("/v1/check/outcome", { output: "Built." });
+  assert.equal(server.requests.length, 2);
 });

@@ -138,13 +138,14 @@ Deno.test("--exclude exempts a path below the agent's folder", async () => {
 
 Deno.test("an anchored --exclude stays with the project when the agent changes folder", async () => {
   await using scratch = new Scratch();
-  const isExempt = async (command: string) => {
+  const isExempt = async (command: string, cwd = "/p/vendor") => {
     const tool_response = { stdout: samples.POISONED_PAGE };
-    const event = { ...payload("claude-code-bash"), cwd: "/p/vendor", tool_input: { command }, tool_response };
+    const event = { ...payload("claude-code-bash"), cwd, tool_input: { command }, tool_response };
     const args = ["check", "injection", "--hook", "--exclude", "/AGENTS.md"];
     return (await hook(scratch, event, args, { env: { CLAUDE_PROJECT_DIR: "/p" } })).stdout === "";
   };
   assert.deepEqual([await isExempt("cat ../AGENTS.md"), await isExempt("cat AGENTS.md")], [true, false]);
+  assert.equal(await isExempt("cat AGENTS.md", "/clone"), false);
 });
 
 Deno.test("status lists the runs, from a log that holds no text and can be turned off", async () => {
