@@ -39,7 +39,8 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
 
   const vendor = VENDORS[provider];
   const vendorUrl = variable(vendor.urlVariable) ?? vendor.url;
-  const ownUrl = (variable("MM_PROVIDER") ?? provider) === provider ? variable("MM_BASE_URL") : undefined;
+  const isOwnProvider = (variable("MM_PROVIDER") ?? provider) === provider;
+  const ownUrl = isOwnProvider ? variable("MM_BASE_URL") : undefined;
   const fileUrl = file.baseUrl ?? inherited?.baseUrl ?? ownUrl ?? vendorUrl;
   const baseUrl = flags.baseUrl ?? fileUrl;
   const origin = serverOrigin(baseUrl);
@@ -54,7 +55,10 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
     throw new UserError(`${file.path}: the variable ${name}, which apiKeyEnv names, is not set`);
   }
   const apiKey = (keyVariable && variable(keyVariable)) ?? keyFor(inherited?.baseUrl, inherited?.apiKey) ??
-    keyFor(ownUrl ?? flags.baseUrl ?? vendorUrl, variable("MM_API_KEY")) ??
+    keyFor(
+      variable("MM_BASE_URL") ?? flags.baseUrl ?? (isOwnProvider ? vendorUrl : undefined),
+      variable("MM_API_KEY"),
+    ) ??
     keyFor(vendorUrl, variable(vendor.keyVariable));
   if (!apiKey && origin === originOf(vendor.url)) {
     throw new UserError(

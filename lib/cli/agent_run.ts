@@ -4,8 +4,8 @@ import { Conversation } from "../agent/conversation.ts";
 import { ConversationStore } from "../agent/conversation_store.ts";
 import { inheritedDepth } from "../agent/depth.ts";
 import type { Emit } from "../agent/events.ts";
-import { redactedJson, redactor } from "../agent/redact.ts";
-import { messageOf, UserError } from "../base/errors.ts";
+import { keepingSecretsWhole, redactedJson, redactor, secretsOf } from "../agent/redact.ts";
+import { UserError } from "../base/errors.ts";
 import { MAX_PROMPT_BYTES } from "../base/limits.ts";
 import type { YamlFile } from "../config/yaml_file.ts";
 import type { Permissions } from "../tools/registry.ts";
@@ -17,15 +17,6 @@ import { approver } from "./terminal/approval.ts";
 import { safeText, View } from "./terminal/view.ts";
 
 export async function run(args: Args, yaml?: YamlFile): Promise<number> {
-  try {
-    return await runAgent(args, yaml);
-  } catch (error) {
-    if (args.has("json")) writeOut(JSON.stringify({ type: "error", message: messageOf(error) }) + "\n");
-    throw error;
-  }
-}
-
-async function runAgent(args: Args, yaml?: YamlFile): Promise<number> {
   const depth = inheritedDepth();
   if (args.has("continue") && args.has("resume")) throw usageError("agent", "give -continue or -resume, not both.");
   if (args.rest) throw usageError("agent", "give the prompt with -p.");
@@ -34,11 +25,13 @@ async function runAgent(args: Args, yaml?: YamlFile): Promise<number> {
   const prompt = await readPrompt(args);
 
   const cwd = Deno.cwd();
-  const redact = redactor(file, settings.apiKey);
+  const secrets = secretsOf(file, settings.apiKey);
+  const redact = redactor(secrets);
   const { displayHooks = false } = file;
   const view = new View({ interactive: prompt === undefined, displayHooks, redact });
+  const print = keepingSecretsWhole(secrets, (event) => writeOut(`${redactedJson(event, redact)}\n`));
   const emit: Emit = (event) => {
-    if (args.has("json")) writeOut(`${redactedJson(event, redact)}\n`);
+    if (args.has("json")) print(event);
     if (!args.has("json") || (event.type === "hook" && displayHooks)) view.show(event);
   };
   const store = new ConversationStore(cwd, redact, (message) => emit({ type: "notice", message }));

@@ -12,9 +12,15 @@ export function toolName(tool: string): string {
 
 /** Such as `Read (docs/setup.md)` or `Bash (npm test)`. */
 export function sourceName({ tool, target, command }: Observation, cwd: string | undefined): string {
-  const detail = plainLine(target === undefined ? command ?? "" : shortTarget(target, cwd), DETAIL_LENGTH)
-    .replaceAll("<", "‹").replaceAll(">", "›");
+  const detail =
+    (target === undefined ? shortCommand(command ?? "") : plainLine(shortTarget(target, cwd), DETAIL_LENGTH))
+      .replaceAll("<", "‹").replaceAll(">", "›");
   return detail ? `${toolName(tool)} (${detail})` : toolName(tool);
+}
+
+/** A long word is not cut but left out: it may be a key, and masking finds only whole ones. */
+function shortCommand(command: string): string {
+  return plainLine(command, DETAIL_LENGTH).replace(/[^\s=]{8,}…$/, "…");
 }
 
 function shortTarget(target: string, cwd: string | undefined): string {

@@ -6,6 +6,7 @@ import { OpenAiReply } from "../../lib/agent/chat/openai_reply.ts";
 import { Conversation, type Entry } from "../../lib/agent/conversation.ts";
 import { parseConversation } from "../../lib/agent/conversation_file.ts";
 import { withoutImitations } from "../../lib/agent/hook_context.ts";
+import { keepingSecretsWhole } from "../../lib/agent/redact.ts";
 import { Pastes } from "../../lib/cli/terminal/pastes.ts";
 import { chunk } from "../support/chat_server.ts";
 
@@ -117,5 +118,27 @@ Deno.test("a paste stays whole and sends no Enter, however it arrives", () => {
       assert.equal(pastes.expand(keys), `a${lines.join("\n")}b`);
     }),
     SEEDED,
+  );
+});
+
+Deno.test("a streamed key is masked, wherever the pieces are cut", () => {
+  const text = "It is sk-sk-abc12345, not sk-abc. Again: sk-abc12345 sk-";
+  fc.assert(
+    fc.property(fc.array(fc.nat(text.length)), (cuts) => {
+      let shown = "";
+      const emit = keepingSecretsWhole(
+        ["sk-abc12345"],
+        (event) => void (shown += event.type === "text" ? event.text : ""),
+      );
+      const ends = [
+        0,
+        ...cuts.sort((a, b) => a - b),
+        text.length,
+      ];
+      ends.slice(1).forEach((end, index) => emit({ type: "text", text: text.slice(ends[index], end) }));
+      emit({ type: "answer", text });
+      assert.equal(shown, "It is sk-[key], not sk-abc. Again: [key] sk-");
+    }),
+    { seed: 1 },
   );
 });

@@ -46,11 +46,15 @@ Deno.test("a key goes only to the server that it was named for", async () => {
   await mm.ask("hi", ["-base-url", other.url], { env: { MINE: "mine" } });
   await mm.ask("hi", ["-base-url", other.url], { env: { OPENAI_BASE_URL: other.url, OPENAI_API_KEY: "paired" } });
   assert.deepEqual(other.headers.map((headers) => headers.get("authorization")), [null, "Bearer paired"]);
+  const elsewhere = { MM_PROVIDER: "anthropic", MM_BASE_URL: mm.chat.url, MM_API_KEY: "not-for-other" };
+  await mm.ask("hi", ["-base-url", other.url], { env: elsewhere });
+  assert.equal(other.headers[2].get("authorization"), null);
 });
 
 Deno.test("a fault in an agent file names its line and the remedy", async () => {
   const faults = {
     "model: m\ndisplayhook: true": /a.yaml:2: displayhook: unknown key; did you mean "displayHooks"/,
+    "decison: {questions: {}}": /a.yaml:1: decison: unknown key; did you mean "decision"/,
     "tools:\n  - bash\n  - readfile": /a.yaml:3: tools\[1\]: .*Did you mean read_file/,
     "apiKeyEnv: sk-abc123": /^(?!.*abc123).*a.yaml:1: apiKeyEnv: .*not the key/,
     "agents: {b: {config: gone.yaml}}": /a.yaml:1: agents.b.config: there is no file .*gone.yaml/,
@@ -111,4 +115,9 @@ Deno.test("mm doctor passes a sound set-up with the default checks", async () =>
   const { code, stdout } = await mm.run(["doctor", "-config", "agent.yaml"]);
   assert.equal(code, 0, stdout);
   assert.equal(stdout.match(/ok +hook/g)!.length, 3);
+});
+
+Deno.test("-json reports a file that cannot be read as an event", async () => {
+  const { stdout, code } = await mm(["-config", "gone.yaml", "-json", "-p", "hi"]);
+  assert.deepEqual([code, JSON.parse(stdout).type], [2, "error"]);
 });

@@ -6,6 +6,7 @@ import { UserError } from "../../lib/base/errors.ts";
 import type { ReadyCheck } from "../../lib/checks/ready_check.ts";
 import { answerEvent, type AnswerOptions } from "../../lib/hosts/answer.ts";
 import { isOwnEvent, looksLikeEvent } from "../../lib/hosts/event.ts";
+import { sourceName } from "../../lib/hosts/source_name.ts";
 import { cursorEvent, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
 import { warningsIn } from "./samples.ts";
 
@@ -195,6 +196,8 @@ Deno.test("structured results are read whole, at any depth, without their pictur
   assert(injection.includes("a key: a value") && !injection.includes("AAAA"));
   const image = { ...payload("claude-code-read"), tool_response: { type: "image", file: { base64: "AAAA" } } };
   await assert.rejects(replay(image), /only text/);
+  event.tool_response = { content: [{ type: "image", mimeType: "image/png", data: "AAAA" }] };
+  await assert.rejects(replay(event), /not text/);
 });
 
 Deno.test("a source is named in one short line, without tags or a URL's secrets", async () => {
@@ -263,5 +266,13 @@ Deno.test("an event with any field damaged is answered or refused, and never cra
       for (const text of Object.values(answer?.seen ?? {})) assert.equal(typeof text, "string");
     }),
     { seed: 1, numRuns: 2000 },
+  );
+});
+
+Deno.test("a source's name holds no part of a key, which masking would miss", () => {
+  const command = `export UPLOAD_TOKEN=${"k".repeat(43)}; ./deploy.sh`;
+  assert.equal(
+    sourceName({ kind: "shell", tool: "bash", command, text: "" }, undefined),
+    "bash (export UPLOAD_TOKEN=…)",
   );
 });
