@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { ourHooks, withOurHooks, withoutOurHooks } from "../../lib/hosts/install/entries.ts";
-import { hookLine, programOf } from "../../lib/hosts/install/hook_line.ts";
+import { hookLine, isOurLine, programOf } from "../../lib/hosts/install/hook_line.ts";
 import { JsonText } from "../../lib/hosts/install/json_edit.ts";
 import { TARGETS } from "../../lib/hosts/install/targets.ts";
 
@@ -68,8 +68,20 @@ Deno.test("any glob reaches the program as it was typed", async () => {
   const words = ["*.md", "a b", "it's", '"x"', "`id`", "$(id)", "a;b|c&", "\\", "a\nb", "~", "#", "--hook", "é"];
   const line = hookLine({ exclude: [...words, "$HOME", "${HOME}"], variables: {} });
   assert.doesNotMatch(line, /\$[\w{]/, "Gemini CLI would expand this");
+  assert(isOurLine(line));
   const script = line.replace(programOf(line), "printf '%s\\0'");
   const { stdout } = await new Deno.Command("sh", { args: ["-c", script] }).output();
   const received = new TextDecoder().decode(stdout).split("\0").slice(3).filter((_, index) => index % 2 === 1);
   assert.deepEqual(received, [...words, "$HOME", "${HOME}"]);
+});
+
+Deno.test("a line that the user built around mm is not taken for one of its own", () => {
+  for (const { projectFolder: word } of TARGETS) {
+    const project = { folder: Deno.cwd(), word };
+    assert(isOurLine(hookLine({ project, config: "my d.yaml", exclude: [], variables: { A_B: "0.5" } })));
+  }
+  const call = "mm check injection,outcome,on-topic --hook";
+  for (const line of [call, `tee -a log | /bin/${call}`, `/bin/echo ran; ${call}`, `/bin/${call} | tee log`]) {
+    assert(!isOurLine(`${line} || true`), line);
+  }
 });

@@ -149,7 +149,10 @@ Deno.test("a project's hook names nobody's path, and a missing mm cannot fail it
   assert.match(await status(missing), /claude: installed for this project[^]*DOES NOT RUN[^]*codex: not installed/);
   assert.match(await status({ MM_BIN: scratch.path("my bin/mm") }), /runs: mm \d/);
   scratch.write({
-    ".claude/settings.json": scratch.read(".claude/settings.json").replaceAll('\\"${MM_BIN:-mm}\\"', "touch ran;"),
+    ".claude/settings.json": scratch.read(".claude/settings.json").replaceAll(
+      '\\"${MM_BIN:-mm}\\"',
+      "/usr/bin/touch ran",
+    ),
   });
   assert.match(await status({}), /not tried/);
   assert(!existsSync(scratch.path("ran")));

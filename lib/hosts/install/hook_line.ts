@@ -3,7 +3,6 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { selfCommand } from "../../base/self.ts";
 import { shellQuote } from "../../base/shell_quote.ts";
 
-/** Identifies mm's lines in files that outlive this version, so it must keep matching what was ever written. */
 const CALL = " check injection,outcome,on-topic --hook";
 /** Without it, the shell's 127 for a missing program would replace a tool's output in Gemini CLI. */
 const GUARD = " || true";
@@ -11,6 +10,12 @@ const VARIABLES = /^(?:[A-Z_]+=[\w.-]+ )*/;
 
 /** A file that a team shares cannot name one person's copy. */
 export const SHARED_PROGRAM = '"${MM_BIN:-mm}"';
+
+/** One shell word, as `quote` or a host's project folder gives it: no operator stands outside quotes. */
+const WORD = String.raw`(?:[\w@%+=:,./-]|'[^']*'|\\'|"\$[{(][^"]*")+`;
+const PROGRAM = String.raw`(?:"\$\{MM_BIN:-mm\}"|(?='?(?:/|[A-Za-z]:|\\\\))${WORD}(?: ${WORD})*?)`;
+/** Identifies mm's lines in files that outlive this version, so it must keep matching what was ever written. */
+const OUR_LINE = new RegExp(`${VARIABLES.source}${PROGRAM}${CALL}(?: --(?:config|exclude) ${WORD})* \\|\\| true$`);
 
 export interface LineOptions {
   /** For a project's file: its folder now, and the shell word that gives it when the hook runs. */
@@ -30,7 +35,7 @@ export function hookLine({ project, config, exclude, variables }: LineOptions): 
 }
 
 export function isOurLine(line: unknown): line is string {
-  return typeof line === "string" && line.includes(CALL) && line.endsWith(GUARD);
+  return typeof line === "string" && OUR_LINE.test(line);
 }
 
 /** The shell words that start mm in one of its lines. */
