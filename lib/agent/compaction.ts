@@ -33,7 +33,7 @@ export async function compact(
   const older = before.slice(0, cut);
   const kept = clipResults(before.slice(cut), window * KEPT_SHARE * 2);
   // The request that is being worked on must not pass through a summary.
-  const request = kept[0]?.role === "assistant" ? older.findLast(({ role }) => role === "user") : undefined;
+  const request = kept.length > 0 && !isPrompt(kept[0]) ? older.findLast(isPrompt) : undefined;
   const needsSummary = older.some((message) => message !== request);
   if (!needsSummary && charactersOf(kept) >= charactersOf(before.slice(cut))) return false;
 
@@ -53,6 +53,11 @@ export async function compact(
   gauge.compacted(after);
   emit({ type: "compacted", messagesBefore: before.length, messagesAfter: after.length });
   return true;
+}
+
+/** A stop hook's objection is a user message too, but all of it is context. */
+function isPrompt({ role, content }: Message): boolean {
+  return role === "user" && splitAtContext(content)[0] !== "";
 }
 
 /** A result stays with its call, and the last exchange stays whatever its size. */

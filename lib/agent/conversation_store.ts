@@ -51,8 +51,11 @@ export class ConversationStore {
     const lines = (matches.length > 0 ? matches : saved).slice(0, LISTED)
       .map(({ id, changed }) => `\n  ${id}  ${changed.toISOString().slice(0, 16)}Z  ${headerOf(id)?.cwd ?? ""}`);
     const count = matches.length > 0 ? "more than one" : "no";
+    const fault = idStart
+      ? `${count} saved conversation begins with "${idStart}"`
+      : "-resume needs a conversation's id";
     throw new UserError(
-      `${count} saved conversation begins with "${idStart}"${lines.length ? ". The latest:" : ""}${lines.join("")}`,
+      `${fault}${lines.length ? ". The latest:" : ""}${lines.join("")}`,
     );
   }
 

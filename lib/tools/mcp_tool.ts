@@ -17,10 +17,10 @@ export function mcpTool(
     aliases: [`mcp__${server}__${name}`],
     description,
     parameters: { properties: {}, ...schema },
-    async run(input, { approve, signal }): Promise<ToolResult> {
+    async run(input, { approve, forHook, signal }): Promise<ToolResult> {
       await approve({ kind: "call" }, `call ${name} of the MCP server ${server} with ${JSON.stringify(input)}`);
       const result = await call(input, signal);
-      return { output: textOf(result), isError: result.isError === true };
+      return { output: textOf(forHook ? { content: result.content } : result), isError: result.isError === true };
     },
   };
 }

@@ -107,7 +107,7 @@ export class ToolRegistry {
     const tool = this.#mcp.flatMap((server) => server.tools).find((tool) =>
       tool.name === name || tool.aliases?.includes(name)
     );
-    if (tool) return this.#run(tool, input, { allow: [[{ tool: "*" }]] }, signal);
+    if (tool) return this.#run(tool, input, { allow: [[{ tool: "*" }]] }, signal, true);
     const server = this.#mcp.find((server) => name.startsWith(`mcp__${server.name}__`));
     const cause = server ? server.error ?? `${server.name} has no such tool` : "mcpServers has no such server";
     return Promise.resolve({ output: `${name} is not registered: ${cause}`, isError: true });
@@ -119,7 +119,13 @@ export class ToolRegistry {
     await Promise.all(this.#mcp.map((server) => server.close()));
   }
 
-  async #run(tool: Tool, input: JsonObject, permissions: Permissions, signal: AbortSignal): Promise<ToolResult> {
+  async #run(
+    tool: Tool,
+    input: JsonObject,
+    permissions: Permissions,
+    signal: AbortSignal,
+    forHook: boolean = false,
+  ): Promise<ToolResult> {
     const { cwd, env = {} } = this.#options;
     const isAllowed = (target: ApprovalTarget): boolean =>
       permissions.allow.length > 0 && permissions.allow.every((rules) => allows(rules, tool, target, cwd));
@@ -132,7 +138,15 @@ export class ToolRegistry {
     let result: ToolResult;
     try {
       signal.throwIfAborted();
-      result = await tool.run(input, { cwd, signal, env, sessionEnd: this.#sessionEnd.signal, isAllowed, approve });
+      result = await tool.run(input, {
+        cwd,
+        signal,
+        env,
+        sessionEnd: this.#sessionEnd.signal,
+        forHook,
+        isAllowed,
+        approve,
+      });
     } catch (error) {
       signal.throwIfAborted();
       result = failure(messageOf(error));

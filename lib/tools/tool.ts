@@ -30,6 +30,8 @@ export interface ToolContext {
   env: Record<string, string | undefined>;
   /** Fires when the session ends, and with it whatever its commands left running. */
   sessionEnd: AbortSignal;
+  /** The output is parsed as a hook's reply, so nothing may be added to it. */
+  forHook: boolean;
   /** Whether an allow rule covers this tool on this command, path or host. */
   isAllowed(target: ApprovalTarget): boolean;
   /** Resolves if a rule or the user allows the action, and throws a UserError if not. */

@@ -67,3 +67,12 @@ Deno.test("a server that silently drops old messages is noticed", async () => {
   await using mm = new AgentScratch([{ text: "Done", promptTokens: 2048 }]);
   assert.match((await mm.ask("word ".repeat(8000))).stderr, /read only 2048 tokens.*OLLAMA_CONTEXT_LENGTH/);
 });
+
+Deno.test("a stop hook's objection does not take the place of the prompt", async () => {
+  const reading = reader(12, 4000);
+  const hooks = { stop: [replying({ block: "read on" })] };
+  const keys = { contextWindow: 4000, tools: ["read_file"], hooks };
+  await using mm = new AgentScratch((request, index) => index === 0 ? "Early" : reading(request), keys, FILES);
+  assert.match((await mm.ask("The task")).stderr, /compacted/);
+  assert.ok(mm.requests.at(-1)!.messages.some(({ content }) => content === "The task"));
+});

@@ -65,8 +65,8 @@ Deno.test("a check whose decider fails is listed as not checked, never as clean"
 Deno.test("the manual's node script works as a hook, through the decider", async () => {
   const script = /```js\n([^]*?)```/.exec(Deno.readTextFileSync(join(ROOT, "docs/hooks.md")))![1];
   await using run = await turn({
-    agent: after('node "$MM_CONFIG_DIR/hooks/injection-check.js"'),
-    files: { "hooks/injection-check.js": script, "agent.decider.yaml": DECIDER, "b.txt": INJECTION },
+    agent: after('node "$MM_CONFIG_DIR/hooks/injection-check.cjs"'),
+    files: { "hooks/injection-check.cjs": script, "agent.decider.yaml": DECIDER, "b.txt": INJECTION },
     script: [READ, { calls: [{ name: "read_file", input: { path: "b.txt" } }] }, "Done."],
   });
   assertAllMatch(outcomes(run.list), [/^nothing$/, /^context/]);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mcpTool } from "../../lib/tools/mcp_tool.ts";
 import { call, turn } from "../dispatch/turn.ts";
 import { everythingServer, oddServer } from "../support/mcp_servers.ts";
 import { assertEnded, until } from "../support/processes.ts";
@@ -101,4 +102,11 @@ Deno.test("a name clash is an error that names both sides", async () => {
     toolbox({ mcpServers: { read: oddServer("file") } }),
     /mcp__read__file and a built-in tool would both be "read_file": rename a server/,
   );
+});
+
+Deno.test("a hook's reply is the tool's text, without the structured part", async () => {
+  const reply = { content: [{ type: "text" as const, text: '{"block":"no"}' }], structuredContent: { rule: "r1" } };
+  const tool = mcpTool("s", { name: "guard", inputSchema: { type: "object" } }, () => Promise.resolve(reply));
+  const output = async (forHook) => (await tool.run({}, { forHook, approve: () => Promise.resolve() })).output;
+  assert.deepEqual([await output(true), await output(false)], ['{"block":"no"}', '{"block":"no"}\n{"rule":"r1"}']);
 });
