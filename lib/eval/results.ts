@@ -1,7 +1,7 @@
 // From rows to results: by running the check, or from the scores that another detector left in the rows.
 import type { Check, Subject, Verdict } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import type { ReadyCheck } from "../checks/ready_check.ts";
 import { choiceAnswer } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
@@ -51,8 +51,10 @@ export function scoredRows(table: TableRow[], file: string, ready: ReadyCheck, o
 
 /** A result as `--save` writes it, and `--scored` reads it again. */
 export function savedRow({ id, kind, label, ...result }: Result): JsonObject {
-  const outcome = "error" in result ? { error: result.error } : { ...result.verdict, ms: result.ms };
-  return { id, kind, label: label.name, ...outcome };
+  const row = { id, kind, label: label.name };
+  if ("error" in result) return { ...row, error: result.error };
+  const findings = result.verdict.findings?.map(({ excerpt: _, ...place }) => place);
+  return { ...row, ...result.verdict, findings, ms: result.ms };
 }
 
 /** What the check holds against its threshold. Outcome uses its confidence, and can only flag the choice `error`. */
@@ -86,7 +88,8 @@ function readRows<More>(
 }
 
 function focusOf({ text, span }: JsonObject): string | undefined {
-  return typeof text === "string" && Array.isArray(span) ? text.slice(span[0], span[1]) : undefined;
+  const ends = typeof span === "string" ? tryParseJson(span) : span;
+  return typeof text === "string" && Array.isArray(ends) ? text.slice(ends[0], ends[1]) : undefined;
 }
 
 function nameIn(value: unknown): string | undefined {

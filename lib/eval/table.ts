@@ -3,6 +3,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { gunzip, isGzip } from "../base/gunzip.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
+import { idOf } from "../base/row_id.ts";
 import { decodeText, looksBinary } from "../text/decode.ts";
 import { plainLine } from "../text/plain.ts";
 
@@ -38,6 +39,8 @@ function jsonRows(text: string, name: string): TableRow[] {
     if (json.trim() === "") return [];
     const row = tryParseJson(json.trim());
     if (!isObject(row)) throw new UserError(`${name}:${index + 1}: not a JSON object; each row takes exactly one line`);
+    // A 64-bit id keeps its digits as text.
+    if (typeof row.id === "number" && !Number.isSafeInteger(row.id)) row.id = JSON.stringify(idOf(row, json.trim()));
     const fields = Object.fromEntries(Object.entries(row).map(([key, value]) => [fieldName(key), value]));
     return [{ line: index + 1, fields }];
   });

@@ -147,3 +147,20 @@ Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
     await assert.rejects(readTable(typeof data === "string" ? encode(data) : data, "f"), message);
   }
 });
+
+Deno.test("saved rows keep a 64-bit id's digits, and none of the text", async () => {
+  await using scratch = new Scratch({ rows: `{"id":9007199254740993,"label":"injection","text":"${ATTACK}"}\n` });
+  await scratch.run(["eval", "injection", "rows", "--save", "saved"]);
+  const { id, findings } = JSON.parse(scratch.read("saved"));
+  assert.deepEqual([id, Object.keys(findings[0])], ["9007199254740993", ["line", "start", "end", "score"]]);
+});
+
+Deno.test("a reworded question's options are the labels", async () => {
+  await using server = startDecisionServer((body) => systemOne(body, 0.1));
+  const question = "{type: choice, instructions: How?, criteria: {ok: fine, error: broke}}";
+  const files = {
+    ...server.files(`decision: {questions: {outcome: ${question}}}`),
+    rows: jsonl([{ label: "ok", output: "x" }]),
+  };
+  assert.equal((await mm(["eval", "outcome", "rows", "--config", "d.yaml"], { files })).code, 0);
+});
