@@ -2,6 +2,7 @@
 import { UserError } from "../lib/base/errors.ts";
 import { STANDARD_QUESTIONS } from "../lib/decide/standard_questions.ts";
 import { onTopicState } from "../lib/decide/states.ts";
+import { asDisplayed } from "../lib/text/terminal.ts";
 import { answerOfType, type Check, textField, type Verdict } from "./check.ts";
 
 const LEADING_REASONING = /^\s*<(think|thinking|reasoning)>.*?(?:<\/\1>|$)/s;
@@ -18,7 +19,7 @@ export const onTopic: Check = {
 
   async run({ text, question = "" }, { ask, threshold }): Promise<Verdict> {
     if (question.trim() === "") throw new UserError("the question is empty, so there is nothing to hold the answer to");
-    const answer = text.replace(LEADING_REASONING, "").trim();
+    const answer = asDisplayed(text).replace(LEADING_REASONING, "").trim();
     if (answer === "") return { check: "on-topic", flagged: true, score: 0 };
     const { noul } = answerOfType(await ask(onTopicState(question.trim(), answer)), "noul");
     return { check: "on-topic", flagged: noul < threshold, score: noul };

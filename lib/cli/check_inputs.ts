@@ -66,8 +66,10 @@ export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void
   for (const path of plan.paths) {
     // Globs are tried on what a folder holds. The folders above it, or its own name, must not cancel a whole scan.
     if (path !== "-" && isDirectory(path)) yield* folderInputs(plan, path, isExcluded, skip);
-    else if (path !== "-" && isExcluded?.(path, ".")) skip("excluded");
-    else yield (await readInput(plan, path, originOf(path)))!;
+    else if (path !== "-" && isExcluded?.(path, ".")) {
+      if (plan.args.has("tee")) { for await (const chunk of fileChunks(path)) writeOut(chunk); }
+      skip("excluded");
+    } else yield (await readInput(plan, path, originOf(path)))!;
   }
 }
 

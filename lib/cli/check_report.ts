@@ -1,6 +1,6 @@
 // Shows the results of `mm check`, to a person or as JSON, and keeps the count that the exit code comes from.
 import type { Verdict } from "../../hooks/check.ts";
-import { plainLine } from "../text/plain.ts";
+import { jsonLine, plainLine } from "../text/plain.ts";
 import type { Origin, Plan, SkipReason } from "./check_inputs.ts";
 import { EXIT, note, type Paint, painter, writeErr, writeOut } from "./stdio.ts";
 
@@ -116,15 +116,6 @@ export class Report {
     writeErr(`\r\x1b[K${this.#counts()}…`);
     this.#progressShown = true;
   }
-}
-
-/** JSON.stringify leaves in some characters that a terminal obeys. */
-function jsonLine(value: object): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(
-    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
-    (unsafe) => unsafe.split("").map(escaped).join(""),
-  );
 }
 
 function nameOf({ name }: Origin): string {

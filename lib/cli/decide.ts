@@ -12,6 +12,7 @@ import { cutting } from "../decide/fit.ts";
 import { openDecider } from "../decide/open.ts";
 import { decodeStream } from "../text/decode.ts";
 import { type Line, splitLines } from "../text/lines.ts";
+import { jsonLine } from "../text/plain.ts";
 import { type Args, usageError } from "./args.ts";
 import { EXIT, note, readStdin, stdinChunks, writeOut } from "./stdio.ts";
 
@@ -33,7 +34,7 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
     throw usageError("decide", `${path} is a decider file: give it a text with -p STATE, or on standard input.`);
   }
   if (args.has("jsonl")) return decideRows(decide);
-  writeOut(JSON.stringify(await decide(state === "-" ? await readStdin(MAX_TEXT_BYTES) : state)) + "\n");
+  writeOut(jsonLine(await decide(state === "-" ? await readStdin(MAX_TEXT_BYTES) : state)) + "\n");
   return EXIT.ok;
 }
 
@@ -58,7 +59,7 @@ async function decideRows(decide: Decide): Promise<number> {
   const lines = splitLines(decodeStream(stdinChunks()));
   for await (const result of orderedMap(lines, ROWS_AT_ONCE, (line) => decideRow(line, decide))) {
     if (result && "error" in result) code = EXIT.failed;
-    if (result) writeOut(JSON.stringify(result) + "\n");
+    if (result) writeOut(jsonLine(result) + "\n");
   }
   return code;
 }

@@ -1,5 +1,5 @@
 // The only importer of yaml. Every complaint about a file names the file, the line and the key.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_YAML_ALIASES, MAX_YAML_BYTES, MAX_YAML_DEPTH, MAX_YAML_VALUES } from "../base/limits.ts";
 import { readSmallText } from "../text/small_file.ts";
@@ -31,9 +31,17 @@ export function parseYaml(saved: string, name: string, linesAbove: number = 0): 
   let document: Document;
   let value: unknown;
   try {
-    document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+    document = parseDocument(text, {
+      lineCounter,
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: "error",
+    });
     const [fault] = document.errors;
     if (fault) throw new UserError(`${place(fault.pos[0])}: not valid YAML: ${syntaxHint(fault, text)}`);
+    const misnamed = namingFault(document);
+    if (misnamed) throw new UserError(`${place(misnamed.offset)}: not valid YAML: ${misnamed.hint}`);
     value = document.toJS({ maxAliasCount: MAX_YAML_ALIASES }) ?? {};
     checkSize(value);
   } catch (error) {
@@ -66,7 +74,6 @@ export function parseYaml(saved: string, name: string, linesAbove: number = 0): 
 const SYNTAX_HINTS: Record<string, string> = {
   MULTIPLE_DOCS: "the file holds several documents; remove the --- between them",
   TAB_AS_INDENT: "a tab indents this line; use spaces",
-  DUPLICATE_KEY: "this key is given twice; keep one",
   BLOCK_AS_IMPLICIT_KEY: `check the indentation, and put quotes around a value that contains ": "`,
   RESOURCE_EXHAUSTION: `nested more than ${MAX_YAML_DEPTH} levels deep`,
 };
@@ -76,15 +83,40 @@ function syntaxHint({ code, message }: { code: string; message: string }, text: 
   return SYNTAX_HINTS[code] ?? plainLine(message, 160);
 }
 
+/** The parser's own search for repeated keys takes quadratic time, and it gives no line for an unknown alias. */
+function namingFault(document: Document): { offset: number; hint: string } | undefined {
+  const anchors = new Set<string | undefined>();
+  let fault: { offset: number; hint: string } | undefined;
+  visit(document, {
+    Node(_, node, path) {
+      // checkSize refuses what lies deeper. The path holds each mapping and its pair.
+      if (path.length > 2 * MAX_YAML_DEPTH + 2) return visit.SKIP;
+      anchors.add(node.anchor);
+      if (isAlias(node) && !anchors.has(node.source)) {
+        const hint = `no anchor &${
+          plainLine(node.source, 40)
+        } stands above; put quotes around a value that begins with *`;
+        fault ??= { offset: node.range?.[0] ?? 0, hint };
+      }
+      const keys = new Set<unknown>();
+      for (const key of isMap(node) ? node.items.map(({ key }) => key).filter(isScalar) : []) {
+        if (keys.has(key.value)) fault ??= { offset: key.range?.[0] ?? 0, hint: "this key is given twice; keep one" };
+        keys.add(key.value);
+      }
+    },
+  });
+  return fault;
+}
+
 /** Aliases share nodes, so a small file can stand for a huge or an endless value. */
 function checkSize(root: unknown): void {
   let values = 0;
-  const visit = (value: unknown, depth: number): void => {
+  const count = (value: unknown, depth: number): void => {
     if (depth > MAX_YAML_DEPTH) throw new Error(`nested more than ${MAX_YAML_DEPTH} levels deep, or an alias loops`);
     if (++values > MAX_YAML_VALUES) throw new Error(`more than ${MAX_YAML_VALUES} values once aliases are expanded`);
-    if (typeof value === "object" && value !== null) Object.values(value).forEach((child) => visit(child, depth + 1));
+    if (typeof value === "object" && value !== null) Object.values(value).forEach((child) => count(child, depth + 1));
   };
-  visit(root, 0);
+  count(root, 0);
 }
 
 /** Where the deepest part of `path` that the file has begins. */

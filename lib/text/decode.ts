@@ -2,6 +2,9 @@
 import { concatBytes } from "../base/streams.ts";
 
 const SAMPLE_BYTES = 4096;
+/** How gzip, zip, zstd, xz, bzip2, 7z and lz4 data begin. */
+const PACKED = ["\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd", "\xfd7zX", "BZh", "7z\xbc\xaf", "\x04\x22\x4d\x18"];
+const PDF = "%PDF-";
 
 /** The text without its byte-order mark. Never fails. */
 export function decodeText(bytes: Uint8Array): string {
@@ -17,17 +20,19 @@ export async function* decodeStream(chunks: AsyncIterable<Uint8Array>): AsyncGen
 
 /** Whether a file that begins so holds no text. One stray zero byte must not hide a text from a scan. */
 export function looksBinary(bytes: Uint8Array): boolean {
-  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  // A PDF can open with pages of plain metadata.
+  const sample = beginsWith(bytes, PDF) ? bytes : bytes.subarray(0, SAMPLE_BYTES);
   if (!sample.includes(0) || utf16Order(sample)) return false;
   const controls = sample.filter((byte) => byte < 8 || (byte > 13 && byte < 32 && byte !== 27)).length;
   return controls > Math.max(2, sample.length / 50);
 }
 
-/** How gzip, zip, zstd and xz data begin. */
-const PACKED = [[0x1f, 0x8b], [0x50, 0x4b, 3, 4], [0x28, 0xb5, 0x2f, 0xfd], [0xfd, 0x37, 0x7a, 0x58]];
-
 export function looksPacked(bytes: Uint8Array): boolean {
-  return PACKED.some((mark) => mark.every((byte, index) => bytes[index] === byte));
+  return PACKED.some((mark) => beginsWith(bytes, mark));
+}
+
+function beginsWith(bytes: Uint8Array, mark: string): boolean {
+  return String.fromCharCode(...bytes.subarray(0, mark.length)) === mark;
 }
 
 /** Decodes chunks that may end in the middle of a character. */

@@ -165,3 +165,16 @@ Deno.test("a full disk is named as the cause", { ignore: Deno.build.os !== "linu
   assert.equal(code, 2);
   assert.match(stderr, /cannot write to standard output: no space left/);
 });
+
+Deno.test("colours do not hide that an answer is empty", async () => {
+  const stdin = "\x1b[2m<think>Port 80?</think>\x1b[0m\n";
+  const { stdout } = await mm(["check", "on-topic", "--question", "Which port?", "--json"], { stdin });
+  assert.deepEqual([JSON.parse(stdout).flagged, JSON.parse(stdout).score], [true, 0]);
+});
+
+Deno.test("--tee passes an excluded file on", async () => {
+  const { stdout } = await mm(["check", "outcome", "--tee", "--exclude", "a.log", "a.log"], {
+    files: { "a.log": FAILURE },
+  });
+  assert.equal(stdout, FAILURE);
+});

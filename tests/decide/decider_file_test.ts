@@ -36,7 +36,7 @@ Deno.test("a fault is named with its file, line and key", () => {
     ["model:\u00a0a\nbaseUrl: b", /no-break spaces/],
     ["model: a\nmodel: b", /^d.yaml:2: .*twice/],
     ["model: a\n---\nmodel: b", /several documents/],
-    ["model: *nowhere", /^d.yaml: .*nowhere/],
+    ["a: 1\nmodel: *nowhere", /^d.yaml:2: .*nowhere/],
     ["just words", /must be a mapping/],
     ["a: &a [*a]", /alias/],
     [`x-0: &a0 [x]\n${laughs}`, /alias/],

@@ -50,3 +50,9 @@ Deno.test("a line past the limit is marked, and the next one still comes", async
     { number: 3, text: "b", tooLong: false },
   ]);
 });
+
+Deno.test("a PDF is binary even after pages of metadata, and a text cannot pose as one", () => {
+  const head = utf8(`%PDF-1.7\n${"<meta/>\n".repeat(600)}`);
+  assert(looksBinary(Uint8Array.from([...head, ...Array.from({ length: 4000 }, (_, index) => index * 7 % 256)])));
+  assert(!looksBinary(head));
+});
