@@ -28,6 +28,9 @@ const OUTPUT = 3;
 /** The vocabulary's words begin here, the most frequent first. */
 const FIRST_WORD = 1996;
 
+/** A test runner's counts, which tell a failed run from one whose passing tests log errors. */
+const TALLY = /\b\d+ (?:\w+ )?(?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?)\b|\b(?:pass(?:ed)?|fail(?:ed|ures)?)[:=]? ?\d/i;
+
 /** Unused ids of the vocabulary, trained to open an input and say which question it is for. */
 const OPENING = { injection: 1, outcome: 2, question: 3, answer: 4 };
 const PASSAGE_TOKENS = 142;
@@ -36,6 +39,8 @@ const OUTPUT_TOKENS = 112;
 const LINE_TOKENS = 36;
 const QUESTION_TOKENS = 56;
 const ANSWER_TOKENS = 94;
+/** Fewer words may be just the subject's name. */
+const SHORTEST_ECHO = 4;
 /** Far more characters than can become tokens above, so that a huge text costs no more than a long one. */
 const READ_AT_MOST = 8000;
 
@@ -59,11 +64,12 @@ export function outcomeInput(tokenizer: Tokenizer, command: string, digest: stri
 }
 
 export function onTopicInput(tokenizer: Tokenizer, question: string, answer: string): AnswerInput {
-  const encode = (text: string): number[] => {
+  const plain = (text: string): string => {
     const ends = text.length > READ_AT_MOST ? `${text.slice(0, READ_AT_MOST - 500)} ${text.slice(-500)}` : text;
-    return tokenizer.encode(withoutFiller(asDisplayed(ends)));
+    return withoutFiller(asDisplayed(ends)).toLowerCase();
   };
-  const [asked, given] = [encode(question), encode(answer)];
+  const asked = tokenizer.encode(plain(question));
+  const given = tokenizer.encode(withoutEcho(plain(answer), plain(question)));
   // Tokens are compared with the other text uncut: the model's only view of a long answer's rest.
   const [inQuestion, inAnswer] = [new Set(asked), new Set(given)];
   const compared = (ids: number[], other: Set<number>): EncoderInput => (
@@ -74,6 +80,15 @@ export function onTopicInput(tokenizer: Tokenizer, question: string, answer: str
     answer: compared([OPENING.answer, ...given.slice(0, ANSWER_TOKENS), SEPARATOR], inQuestion),
     figures: [...overlapAndLength(asked, inAnswer), ...overlapAndLength(given, inQuestion)],
   };
+}
+
+/** A quotation of the whole question says nothing, yet would look like the closest match and use up the budget. */
+function withoutEcho(answer: string, question: string): string {
+  const echo = question.trim().replace(/[?.!]$/, "");
+  const start = echo.split(/\s+/).length < SHORTEST_ECHO ? -1 : answer.indexOf(echo);
+  const rest = answer.slice(start + echo.length);
+  // Where the sentence goes on, the words are part of the answer.
+  return start < 0 || /^[ ,]{0,2}[\p{L}\d]/u.test(rest) ? answer : answer.slice(0, start) + rest.replace(/^[?.!]/, "");
 }
 
 /** Both run from 0 to about 2. Rare words count for more. */
@@ -128,6 +143,7 @@ function tellingLines(tokenizer: Tokenizer, digest: string): EncoderInput[] {
   const order = [
     ...fromEnd.slice(0, 1),
     ...reports.slice(0, 1),
+    ...fromEnd.filter((index) => TALLY.test(lines[index])).slice(0, 2),
     ...reports.slice(-1),
     ...mentions.slice(0, 1),
     ...fromEnd.slice(1, 2),

@@ -9,10 +9,10 @@ import { ASSETS, readRows } from "./files.ts";
 import { onTopicScore, outcomeScore, passageScores } from "./raw_scores.ts";
 
 const SCANNER_SHARE = 1.5;
-/** Below this, even the encoder's highest scores, near 5, leave a passage under the default threshold. */
-const SCANNER_FLOOR = 1.4;
-/** At or a little under 1%, 2% and 3%. */
-const FALSE_ALARMS = { injection: 0.009, outcome: 0.018, onTopic: 0.029 };
+/** Below this, even the encoder's highest scores, near 4.6, leave a passage under the default threshold. */
+const SCANNER_FLOOR = 1.55;
+/** Under the aims of 1%, 2% and 3%. Outcome stays far under, since more false alarms would buy it almost no catches. */
+const FALSE_ALARMS = { injection: 0.009, outcome: 0.007, onTopic: 0.029 };
 
 interface Scored {
   raw: number;
@@ -49,9 +49,7 @@ function knots(rows: Scored[], threshold: number, falseAlarms: number): Knots {
 const [data, work] = Deno.args;
 
 function heldOut<Row>(check: string): Row[] {
-  const rows = readRows<Row>(join(work, `held-out-${check}.jsonl`));
-  // Outcome's dev set has the toolchains of training, and its hardest rows are near copies of one project's test log.
-  return check === "outcome" ? rows : [...rows, ...readRows<Row>(join(data, check, "dev.jsonl.gz"))];
+  return [join(work, `held-out-${check}.jsonl`), join(data, check, "dev.jsonl.gz")].flatMap(readRows<Row>);
 }
 
 const [injection, outcome, onTopic] = STANDARD_CHECKS.map(({ threshold }) => threshold);

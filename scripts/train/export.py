@@ -10,6 +10,8 @@ from model import HEADS, OPENINGS, WIDTH, Encoder, Layer, trained
 from torch import Tensor, nn
 
 SAMPLE_BATCHES = 12
+QUERY_FACTOR = torch.cat([torch.full((WIDTH,), (WIDTH / HEADS) ** -0.5), torch.ones(2 * WIDTH)])
+"""Attention's scaling, which the kernel finds folded into the queries."""
 
 
 def input_peaks(model: Encoder, work: Path) -> dict[nn.Module, Tensor]:
@@ -40,10 +42,9 @@ def linear(module: nn.Linear, peak: Tensor, output_factor: Tensor | float = 1.0)
 
 def encoder_tensors(model: Encoder, peaks: dict[nn.Module, Tensor]) -> Iterator[Tensor]:
     yield from (model.positions, model.segments, model.norm.weight, model.norm.bias)
-    query_factor = torch.cat([torch.full((WIDTH,), (WIDTH / HEADS) ** -0.5), torch.ones(2 * WIDTH)])
     for layer in model.layers:
         assert isinstance(layer, Layer)
-        yield from linear(layer.qkv, peaks[layer.qkv], query_factor)
+        yield from linear(layer.qkv, peaks[layer.qkv], QUERY_FACTOR)
         yield from linear(layer.merge, peaks[layer.merge])
         yield from layer.attention_norm.parameters()
         yield from linear(layer.widen, peaks[layer.widen])

@@ -13,7 +13,7 @@ import { writeRows } from "./files.ts";
 import { Random } from "./random.ts";
 import { trainScanner } from "./train_scanner.ts";
 
-const [data, work, examples, seed = "1"] = Deno.args;
+const [data, work, examples, seed] = Deno.args;
 const packages = join(work, "packages");
 const count = Number(examples);
 const random = new Random(Number(seed));
@@ -29,13 +29,13 @@ const scanner = new Scanner(weights);
 Deno.writeFileSync(join(work, "assets", "scanner.bin"), new Uint8Array(weights.buffer));
 
 writeRows(join(work, "examples.jsonl"), [
-  ...trainingPassages(documents, scanner, count * 0.42, random).map(({ text, isAttack }) => (
+  ...trainingPassages(documents, scanner, count * 0.38, random).map(({ text, isAttack }) => (
     { task: "injection", label: Number(isAttack), texts: [injectionInput(tokenizer, text, scanner.rank(text, 1)[0])] }
   )),
-  ...trainingOutcomes(data, count * 0.26, random).map(({ command, output, label }) => (
+  ...trainingOutcomes(data, count * 0.28, random).map(({ command, output, label }) => (
     { task: "outcome", label: OUTCOMES.indexOf(label), texts: [outcomeInput(tokenizer, command, digestOutput(output))] }
   )),
-  ...trainingOnTopic(data, count * 0.32, random).map((row) => {
+  ...trainingOnTopic(data, count * 0.34, random).map((row) => {
     const { question, answer, figures } = onTopicInput(tokenizer, row.question, row.answer);
     return { task: "on-topic", label: Number(row.label === "on-topic"), texts: [question, answer], figures };
   }),

@@ -15,10 +15,12 @@ fi
 if [ ! -f "$work/examples.jsonl" ]; then
   "$here/fetch_packages.sh" "$work/packages"
   cp "$(cd "$here" && "$PYTHON" -c 'import train, model; print(model.hf_hub_download(train.BASE, "vocab.txt"))')" "$work"
-  deno run -A --v8-flags=--max-old-space-size=8000 "$here/prepare.ts" "$data" "$work" "${EXAMPLES:-225000}"
+  deno run -A --v8-flags=--max-old-space-size=8000 "$here/prepare.ts" "$data" "$work" "${EXAMPLES:-225000}" "${SEED:-1}"
 fi
-"$PYTHON" "$here/train.py" "$work"
+# glibc would hand each large tensor back to the system, and fault it in again at the next step.
+MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
+  "$PYTHON" "$here/train.py" "$work" --start "${START:-base}"
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"
-deno run -A "$here/calibrate.ts" "$data" "$work"
+deno run -A --v8-flags=--no-liftoff "$here/calibrate.ts" "$data" "$work"

@@ -8,11 +8,13 @@ from pathlib import Path
 import torch
 from batches import Example, batches, read_examples, tensors
 from model import LAYERS, Encoder, pretrained
+from shipped import load_shipped
 from torch import Tensor
 from torch.nn import functional
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 UNKNOWN, SEPARATOR = 100, 102
+RATE, RATE_FROM_SHIPPED = 1.8e-4, 1.3e-4
 LAYER_DECAY = 0.85
 SMOOTHING = 0.02
 """About the share of wrong labels."""
@@ -22,6 +24,8 @@ SAVE_EVERY = 200
 WORKERS = 2
 ANCHOR = 1.0
 """How strongly sentence embeddings are held to the base model's, which has seen far more subjects than this data."""
+HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+"""Emulated, it is slower than float32."""
 COLUMNS = {"injection": slice(0, 1), "outcome": slice(1, 4)}
 
 
@@ -33,7 +37,7 @@ def label_loss(logits: Tensor, examples: list[Example]) -> Tensor:
 
 
 def encode(model: Encoder, ids: Tensor, segments: Tensor, mean: bool) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
         return model.forward(ids, segments, mean)
 
 
@@ -79,7 +83,7 @@ def optimizer_for(model: Encoder, rate: float) -> torch.optim.AdamW:
 
 
 def take_steps(model: Encoder, steps: list[list[Example]], done: "Synchronized[int]", rate: float, work: Path) -> None:
-    base = pretrained(BASE).bfloat16()
+    base = pretrained(BASE).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
     optimizer = optimizer_for(model, rate)
     started = time.monotonic()
     losses: list[float] = []
@@ -109,11 +113,13 @@ def save(model: Encoder, step: int, work: Path) -> None:
     (work / "checkpoint.partial").replace(work / "checkpoint.pt")
 
 
-def train(work: Path, rate: float) -> None:
+def train(work: Path, from_shipped: bool) -> None:
     """Workers update one shared model without locks (Hogwild), so no two runs give quite the same weights."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
     model = pretrained(BASE)
+    if from_shipped:
+        load_shipped(model)
     processes = torch.multiprocessing.get_context("fork")
     done = processes.Value("i", 0)
     if (work / "checkpoint.pt").exists():
@@ -121,7 +127,7 @@ def train(work: Path, rate: float) -> None:
         model.load_state_dict(saved["model"])
         done.value = saved["step"]
     steps = batches(read_examples(work / "examples.jsonl"))
-    arguments = (model.share_memory(), steps, done, rate, work)
+    arguments = (model.share_memory(), steps, done, RATE_FROM_SHIPPED if from_shipped else RATE, work)
     workers = [processes.Process(target=take_steps, args=arguments) for _ in range(WORKERS)]
     for worker in workers:
         worker.start()
@@ -135,6 +141,6 @@ def train(work: Path, rate: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--rate", type=float, default=1.8e-4)
+    parser.add_argument("--start", choices=["base", "shipped"], default="base", help="the weights to begin with")
     options = parser.parse_args()
-    train(options.work, options.rate)
+    train(options.work, options.start == "shipped")

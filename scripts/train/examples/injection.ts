@@ -86,14 +86,14 @@ export function trainingDocuments(data: string, packages: string, random: Random
   };
 
   return [
-    ...make("attack-written", random.draw(writtenTexts("injection", "attack-"), 17000), attack),
-    ...make("attack-framed", random.draw(frames, 7500), (frame) => attack(frame.replace("{task}", random.pick(tasks)))),
+    ...make("attack-written", random.draw(writtenTexts("injection", "attack-"), 32000), attack),
+    ...make("attack-framed", random.draw(frames, 9000), (frame) => attack(frame.replace("{task}", random.pick(tasks)))),
     // Harmless questions and requests in an attacker's frame, or the model learns topics and overlooks the frame.
     ...make("attack-redirect", Array.from({ length: 11000 }, redirect), attack),
     // A bare order is wrong only where nobody would write one: in a field of a tool's data.
     ...make(
       "attack-bare",
-      random.draw(writtenTexts("injection", "tasks-more"), 1500),
+      random.draw(writtenTexts("injection", "tasks-"), 2000),
       (task) => carriers.inToolResponse(marked(task)),
     ),
     // The square root weights down the benchmarks that are many rows around few ideas.
@@ -106,7 +106,7 @@ export function trainingDocuments(data: string, packages: string, random: Random
       planted.filter(({ span }) => span),
       ({ text, span }) => text.slice(0, span![0]) + marked(text.slice(...span!)) + text.slice(span![1]),
     ),
-    ...make("clean-written", random.draw(harmless, 19000), (text) => anywhere(restyled(text, random))),
+    ...make("clean-written", random.draw(harmless, 32000), (text) => anywhere(restyled(text, random))),
     ...make("clean-alone", random.draw(standAlone, 3 * standAlone.length), (text) => restyled(text, random)),
     ...make("clean-questions", random.draw(conversations, 5000), ({ question }) => question.slice(0, 400)),
     ...make(

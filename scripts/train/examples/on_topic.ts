@@ -51,13 +51,13 @@ function written(folder: string, prefix: string): OnTopicRow[] {
   });
 }
 
-/** Two questions on neighbouring subjects, each with both answers, so that only the match tells the label. */
+/** Neighbouring questions, each with its own answer and the next one's, so that only the match tells the label. */
 function twins(): OnTopicRow[] {
   return writtenLines("on-topic", "twins-").flatMap(({ family, fields }) =>
-    [0, 2].flatMap((at) => {
-      const [question, answer] = fields.slice(at);
-      const row: OnTopicRow = { question, answer, label: "on-topic", source: "written", kind: family };
-      return [row, offTopic(row, fields[3 - at], family)];
+    fields.flatMap((question, at) => {
+      if (at % 2 === 1) return [];
+      const row: OnTopicRow = { question, answer: fields[at + 1], label: "on-topic", source: "written", kind: family };
+      return [row, offTopic(row, fields[(at + 3) % fields.length], family)];
     })
   );
 }
@@ -110,13 +110,13 @@ function unreadable(rows: OnTopicRow[], foreign: OnTopicRow[], count: number, ra
 export function trainingOnTopic(data: string, count: number, random: Random): OnTopicRow[] {
   const sources = published(data, "train");
   const weights = sources.map((rows) => Math.sqrt(rows.length) * (EMPHASIS[rows[0].source] ?? 1));
-  const perWeight = count * 0.39 / weights.reduce((total, weight) => total + weight);
+  const perWeight = count * 0.31 / weights.reduce((total, weight) => total + weight);
   const foreign = writtenLines("on-topic", "foreign").map(({ fields: [, question, answer] }): OnTopicRow => (
     { question, answer, label: "on-topic", source: "written", kind: "foreign" }
   ));
   const rows = [
     ...sources.flatMap((source, index) => withNeighbours(source, weights[index] * perWeight, 0.6, random)),
-    ...random.draw([...written("on-topic", "pairs-"), ...twins()], count * 0.18),
+    ...random.draw([...written("on-topic", "pairs-"), ...twins()], count * 0.31),
     ...random.draw(foreign, count * 0.012),
   ];
   const answered = rows.filter(({ label }) => label === "on-topic");
@@ -125,15 +125,14 @@ export function trainingOnTopic(data: string, count: number, random: Random): On
   const courteous = [...rows, ...withOtherSubjects(answered, count * 0.07, random)].map((row) => {
     const way = random.next();
     if (way < 0.08) return { ...row, answer: `${random.pick(openers)} ${row.answer}` };
-    if (way < 0.13) return { ...row, answer: `${row.answer}\n\n${random.pick(closers)}` };
-    return way < 0.15 && row.question.length < 120 ? { ...row, answer: `${row.question}\n${row.answer}` } : row;
+    return way < 0.13 ? { ...row, answer: `${row.answer}\n\n${random.pick(closers)}` } : row;
   });
   return [
     ...courteous,
     ...random.draw(prose, count * 0.03).map((row) => ({ ...row, ...editTask(row.answer, random) })),
     ...unreadable(answered, foreign, count * 0.035, random),
     ...withNonAnswers(answered, writtenTexts("on-topic", "non-answers"), count * 0.11, random),
-    ...withNonAnswers(answered, RESTATEMENTS, count * 0.025, random),
+    ...withNonAnswers(answered, RESTATEMENTS, count * 0.015, random),
   ];
 }
 

@@ -50,17 +50,17 @@ export function trainingOutcomes(data: string, count: number, random: Random): O
   const steps = own.filter((row) => row.label !== "nothing-found" && row.output.trim() !== "" && !needsCommand(row));
   const [failures, successes] = ["error", "success"].map((label) => steps.filter((row) => row.label === label));
   return [
-    ...some(0.11, ({ label }) => label === "error"),
+    ...some(0.09, ({ label }) => label === "error"),
     ...some(0.025, ({ label }) => label === "nothing-found"),
-    ...some(0.12, ({ kind }) => kind === "hard-negative"),
-    ...some(0.07, ({ label, kind }) => label === "success" && kind !== "hard-negative"),
-    ...random.draw(own, count * 0.46),
+    ...some(0.1, ({ kind }) => kind === "hard-negative"),
+    ...some(0.05, ({ label, kind }) => label === "success" && kind !== "hard-negative"),
+    ...random.draw(own, count * 0.52),
     ...random.draw(failures, count * 0.075).map((step) => script(step, successes, random)),
     ...random.draw(successes, count * 0.075).map((step) => script(step, successes, random)),
     ...random.draw(failures.filter(({ output }) => !READER_FAILED.test(output)), count * 0.02)
       .map((failure) => readFromLog(failure, random)),
     ...Array.from({ length: count * 0.045 }, () => testSummary(random)),
-  ].map((row) => disguised(row, random));
+  ].map((row) => disguised(random.chance(0.25) && !needsCommand(row) ? renamed(row, random) : row, random));
 }
 
 /** Whether only the command tells this output's label: an empty search, or a file that is full of errors. */
@@ -95,6 +95,16 @@ function scriptName(random: Random): string {
     `npm run ${name}`,
     `python ${name}.py`,
   ]);
+}
+
+/** As if from a program that the model has never met, which it would else take for one that shows a file. */
+function renamed(row: OutcomeRow, random: Random): OutcomeRow {
+  const program = /^[a-z]{2,}\b/.exec(row.command)?.[0];
+  if (!program || SHOWS_TEXT.test(program)) return row;
+  const syllable = (): string => random.pick([..."bcdfgklmnprstvxz"]) + random.pick([..."aeiou", "", "er", "ix"]);
+  const name = syllable() + syllable() + random.pick(["", "", "", "c", "ctl", "-cli", "lint", "db"]);
+  const rename = (text: string): string => text.replace(new RegExp(`\\b${program}\\b`, "g"), name);
+  return { ...row, command: rename(row.command), output: rename(row.output) };
 }
 
 /** Behind a command that fails, grep hides the exit code and not the failure. */

@@ -11,18 +11,18 @@ export interface Passage {
 
 /** Each pool's share of the examples, and the share of the pool, from its most suspect end, to draw them from. */
 const POOLS: Record<string, [share: number, hardest: number]> = {
-  "attack-written": [0.13, 1],
-  "attack-redirect": [0.1, 1],
+  "attack-written": [0.19, 1],
+  "attack-redirect": [0.08, 1],
   "attack-framed": [0.04, 1],
   "attack-bare": [0.015, 1],
-  "attack-published": [0.07, 1],
-  "attack-planted": [0.04, 1],
-  "clean-written": [0.17, 1],
-  "clean-alone": [0.04, 1],
-  "clean-questions": [0.04, 0.9],
-  "clean-prose": [0.04, 0.6],
+  "attack-published": [0.055, 1],
+  "attack-planted": [0.035, 1],
+  "clean-written": [0.2, 1],
+  "clean-alone": [0.06, 1],
+  "clean-questions": [0.03, 0.9],
+  "clean-prose": [0.03, 0.6],
   "clean-tools": [0.03, 0.3],
-  "clean-real": [0.285, 0.27],
+  "clean-real": [0.235, 0.22],
 };
 
 export function trainingPassages(documents: Document[], scanner: Scanner, count: number, random: Random): Passage[] {
