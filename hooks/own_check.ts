@@ -5,7 +5,7 @@ import { orderedMap } from "../lib/base/ordered_map.ts";
 import type { OwnCheckConfig } from "../lib/config/decider_file.ts";
 import { sum } from "../lib/decide/answers.ts";
 import { type Answer, type Questions, rounded } from "../lib/decide/decider.ts";
-import { halves, wholeSlice, worseHalf, worthShortening } from "../lib/decide/fit.ts";
+import { halves, type Ranking, wholeSlice, worseHalf, worstOf, worthShortening } from "../lib/decide/fit.ts";
 import { type Check, type CheckContext, type Subject, textField, type Verdict } from "./check.ts";
 
 /** Decision models read short states best, and the smallest take about a thousand tokens. */
@@ -25,7 +25,10 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
   const part = fills("text") ? config.part : "start";
   const flagsLow = flagWhen.below !== undefined;
   const needed = (["command", "question"] as const).filter(fills);
-  const severity = ({ score }: Verdict): number => flagsLow ? -score : score;
+  const ranking: Ranking<Verdict> = {
+    severity: ({ score }) => flagsLow ? -score : score,
+    flags: ({ flagged }) => flagged,
+  };
 
   function verdictOf(answer: Answer, threshold: number): Verdict {
     const score = scoreOf(answer, flagWhen);
@@ -41,7 +44,7 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
     } catch (error) {
       if (!worthShortening(error, text)) throw error;
       if (part !== "all") return judge(halves(text)[part === "start" ? 0 : 1], subject, context);
-      return worseHalf(text, (half) => judge(half, subject, context), severity, ({ flagged }) => flagged);
+      return worseHalf(text, (half) => judge(half, subject, context), ranking);
     }
   }
 
@@ -76,8 +79,7 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
         // A server that is down need not be asked about every piece of a long text.
         if (errors.length === PIECES_AT_ONCE) break;
       }
-      if (errors.length > 0 && !verdicts.some(({ flagged }) => flagged)) throw errors[0];
-      return verdicts.reduce((worse, verdict) => severity(verdict) > severity(worse) ? verdict : worse);
+      return worstOf(verdicts, errors, ranking);
     },
     warning: ({ score }, source) =>
       `WARNING (${name} check, probability ${score.toFixed(2)}): ${

@@ -24,20 +24,28 @@ export function halves(text: string): [string, string] {
   return [wholeSlice(text, 0, length), wholeSlice(text, -length)];
 }
 
-/** The result of the half with the higher `severity`. A half that fails is an error, unless the other one `flags`. */
+export interface Ranking<Result> {
+  severity(result: Result): number;
+  flags(result: Result): boolean;
+}
+
+/** The most severe result for the parts of a text. A part that failed is an error, unless another one flags. */
+export function worstOf<Result>(results: Result[], errors: unknown[], { severity, flags }: Ranking<Result>): Result {
+  if (errors.length > 0 && !results.some(flags)) throw errors[0];
+  return results.reduce((worse, result) => severity(result) > severity(worse) ? result : worse);
+}
+
 export async function worseHalf<Result>(
   text: string,
   judge: (half: string) => Promise<Result>,
-  severity: (result: Result) => number,
-  flags: (result: Result) => boolean,
+  ranking: Ranking<Result>,
 ): Promise<Result> {
   const results: Result[] = [];
   const errors: unknown[] = [];
   for (const half of halves(text)) {
     await judge(half).then((result) => results.push(result), (error) => errors.push(error));
   }
-  if (errors.length > 0 && !results.some(flags)) throw errors[0];
-  return results.reduce((worse, result) => severity(result) > severity(worse) ? result : worse);
+  return worstOf(results, errors, ranking);
 }
 
 /** Drops the middle until the state fits: a command or a question comes first, and an error or a conclusion last. */
@@ -64,12 +72,13 @@ export function cutting(decider: Decider, onCut?: (length: number) => void): Dec
 export function splitting(decider: Decider, threshold: number): Decider {
   const highest = ({ answers }: Decision): number =>
     Math.max(...Object.values(answers).map((answer: Answer) => answer.type === "noul" ? answer.noul : 0));
+  const ranking: Ranking<Decision> = { severity: highest, flags: (decision) => highest(decision) >= threshold };
   const decide: Decider["decide"] = async (state, questions, signal) => {
     try {
       return await decider.decide(state, questions, signal);
     } catch (error) {
       if (!worthShortening(error, state)) throw error;
-      return worseHalf(state, (half) => decide(half, questions, signal), highest, (it) => highest(it) >= threshold);
+      return worseHalf(state, (half) => decide(half, questions, signal), ranking);
     }
   };
   return { builtin: decider.builtin, decide };

@@ -68,8 +68,9 @@ export function onTopicInput(tokenizer: Tokenizer, question: string, answer: str
     const ends = text.length > READ_AT_MOST ? `${text.slice(0, READ_AT_MOST - 500)} ${text.slice(-500)}` : text;
     return withoutFiller(asDisplayed(ends)).toLowerCase();
   };
-  const asked = tokenizer.encode(plain(question));
-  const given = tokenizer.encode(withoutEcho(plain(answer), plain(question)));
+  const plainQuestion = plain(question);
+  const asked = tokenizer.encode(plainQuestion);
+  const given = tokenizer.encode(withoutEcho(plain(answer), plainQuestion));
   // Tokens are compared with the other text uncut: the model's only view of a long answer's rest.
   const [inQuestion, inAnswer] = [new Set(asked), new Set(given)];
   const compared = (ids: number[], other: Set<number>): EncoderInput => (

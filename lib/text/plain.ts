@@ -20,9 +20,6 @@ export function plainLine(text: string, limit: number): string {
 
 /** JSON.stringify leaves in some characters that a terminal obeys. */
 export function jsonLine(value: object): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(
-    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
-    (unsafe) => unsafe.split("").map(escaped).join(""),
-  );
+  const jsonEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(UNSAFE, (unsafe) => unsafe.split("").map(jsonEscape).join(""));
 }
