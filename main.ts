@@ -4,7 +4,7 @@ import { start } from "./lib/cli/start.ts";
 export function main(): Promise<number> {
   return start(Deno.args, {
     agent: () => import("./lib/cli/agent.ts"),
-    check: () => import("./lib/cli/check.ts"),
+    check: () => import("./lib/cli/check/run.ts"),
     completions: () => import("./lib/cli/completions.ts"),
     decide: () => import("./lib/cli/decide.ts"),
     doctor: () => import("./lib/cli/doctor.ts"),

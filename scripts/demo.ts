@@ -1,7 +1,7 @@
 // `deno task demo NAME` plays a demo with no model at hand. Only the chat side is a script: demos/NAME/script.json.
 import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { selfCommand } from "../lib/base/self.ts";
+import { selfCommand } from "../lib/os/self.ts";
 import { plainText } from "../lib/text/plain.ts";
 
 type Reply = string | { calls: { name: string; input: unknown }[] };

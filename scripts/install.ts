@@ -1,7 +1,7 @@
 // deno task install: puts mm into $MM_INSTALL_DIR or ~/.local/bin, always on the current Deno.
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { launcher, selfCommand } from "../lib/base/self.ts";
+import { launcher, selfCommand } from "../lib/os/self.ts";
 import { hasRuntime } from "./build/route.ts";
 import { standardRoute } from "./build/standard.ts";
 import { EXECUTABLE, fromCaller, output, replaceFile, ROOT, runScript } from "./build/tools.ts";

@@ -8,11 +8,12 @@ import { ROOT } from "./support/mm.ts";
 const LAYERS = [
   ["main.ts", "cli", "server"],
   ["agent", "hosts", "eval"],
-  ["tools", "dispatch", "checks"],
+  ["checks", "mcp"],
   ["hooks"],
   ["decide"],
   ["model", "config"],
   ["text"],
+  ["os"],
   ["base"],
 ];
 
@@ -62,7 +63,7 @@ Deno.test("yaml and zod each have one importer", () => {
 });
 
 Deno.test("a check starts without loading any package", () => {
-  const loaded = new Set(["main.ts", "lib/cli/check.ts", "lib/cli/check_hook.ts", "lib/model/load.ts"]);
+  const loaded = new Set(["main.ts", "lib/cli/check/run.ts", "lib/cli/check/hook.ts", "lib/model/load.ts"]);
   const eager = IMPORTS.filter(({ atStart }) => atStart);
   for (const module of loaded) for (const { from, to } of eager) if (from === module) loaded.add(to);
   assert.deepEqual(listed(eager.filter(({ from, to }) => loaded.has(from) && to.startsWith("npm:"))), []);

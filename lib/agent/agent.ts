@@ -2,9 +2,9 @@
 import { UserError } from "../base/errors.ts";
 import { MAX_AGENT_DEPTH } from "../base/limits.ts";
 import type { AgentFile } from "../config/agent_file.ts";
-import { HookDispatcher } from "../dispatch/dispatcher.ts";
-import type { AgentDispatcher } from "../dispatch/handler.ts";
-import { type Permissions, ToolRegistry } from "../tools/registry.ts";
+import { HookDispatcher } from "./dispatch/dispatcher.ts";
+import type { AgentDispatcher } from "./dispatch/handler.ts";
+import { type Permissions, ToolRegistry } from "./tools/registry.ts";
 import type { ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { compact } from "./compaction.ts";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_CONVERSATION_BYTES } from "../base/limits.ts";
-import { stateDir } from "../base/paths.ts";
+import { stateDir } from "../os/paths.ts";
 import { readSmallText } from "../text/small_file.ts";
 import { Conversation, type Entry } from "./conversation.ts";
 import {

@@ -1,7 +1,7 @@
 // What the loop reports. The terminal and `-json` each render these, and `-json` prints them as they are.
 import type { JsonObject } from "../base/json.ts";
-import type { HookRun } from "../dispatch/events.ts";
-import type { ToolResult } from "../tools/tool.ts";
+import type { HookRun } from "./dispatch/events.ts";
+import type { ToolResult } from "./tools/tool.ts";
 import type { Usage } from "./chat/chat.ts";
 import type { ModelEvent } from "./chat/model.ts";
 

@@ -1,7 +1,7 @@
 // All that one running agent is made of. The loop, tool calls and compaction each take this.
-import type { HookPayload } from "../dispatch/events.ts";
-import type { DispatchResult } from "../dispatch/dispatcher.ts";
-import type { ToolRegistry } from "../tools/registry.ts";
+import type { HookPayload } from "./dispatch/events.ts";
+import type { DispatchResult } from "./dispatch/dispatcher.ts";
+import type { ToolRegistry } from "./tools/registry.ts";
 import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
 import type { Conversation } from "./conversation.ts";

@@ -8,7 +8,7 @@ import type { AgentFile } from "../config/agent_file.ts";
 import { parseYaml } from "../config/yaml_file.ts";
 import { plainLine } from "../text/plain.ts";
 import { readSmallText } from "../text/small_file.ts";
-import type { Skill } from "../tools/read_skill.ts";
+import type { Skill } from "./tools/read_skill.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|$)/s;
 const VALID_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
 import { readSmallText } from "../text/small_file.ts";
-import { isInside, realPath } from "../tools/paths.ts";
-import type { Skill } from "../tools/read_skill.ts";
+import { isInside, realPath } from "./tools/paths.ts";
+import type { Skill } from "./tools/read_skill.ts";
 import { explainMarker } from "./hook_context.ts";
 
 const DEFAULT_SYSTEM = "You are mm, a careful coding assistant in the user's terminal. " +

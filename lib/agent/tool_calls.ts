@@ -1,5 +1,5 @@
 // Runs the calls of one reply, each between its hooks, and adds their results to the conversation.
-import type { ToolResult } from "../tools/tool.ts";
+import type { ToolResult } from "./tools/tool.ts";
 import type { ToolCall, ToolMessage } from "./chat/chat.ts";
 import { withContexts, withoutImitations } from "./hook_context.ts";
 import type { Session } from "./session.ts";

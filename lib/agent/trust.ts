@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { stateDir } from "../base/paths.ts";
+import { stateDir } from "../os/paths.ts";
 import { type AgentFile, filesUnder } from "../config/agent_file.ts";
-import { isInside } from "../tools/paths.ts";
+import { isInside } from "./tools/paths.ts";
 
 const FORMAT_VERSION = 1;
 /** Larger files are programs and data, not scripts and settings; their size and date stand for them. */

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import type { ModelSettings } from "../agent/chat/chat.ts";
 import { type ModelFlags, modelSettings, namesModel } from "../agent/model_settings.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { configDir } from "../base/paths.ts";
+import { configDir } from "../os/paths.ts";
 import { type AgentFile, noAgentFile, readAgentFile } from "../config/agent_file.ts";
 import type { YamlFile } from "../config/yaml_file.ts";
 import { plainText } from "../text/plain.ts";

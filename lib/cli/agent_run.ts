@@ -8,7 +8,7 @@ import { keepingSecretsWhole, redactedJson, redactor, secretsOf } from "../agent
 import { UserError } from "../base/errors.ts";
 import { MAX_PROMPT_BYTES } from "../base/limits.ts";
 import type { YamlFile } from "../config/yaml_file.ts";
-import type { Permissions } from "../tools/registry.ts";
+import type { Permissions } from "../agent/tools/registry.ts";
 import { canAskUser, chooseAgentFile, chooseModel } from "./agent_choice.ts";
 import { type Args, usageError } from "./args.ts";
 import { Interrupts } from "./interrupts.ts";

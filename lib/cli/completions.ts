@@ -1,5 +1,5 @@
 // `mm completions`: a script for each shell, made from the table in commands.ts.
-import { shellQuote } from "../base/shell_quote.ts";
+import { shellQuote } from "../os/shell_quote.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { type Args, usageError } from "./args.ts";
 import { type CommandName, COMMANDS, type Flag, flagsOf, SUBCOMMANDS } from "./commands.ts";

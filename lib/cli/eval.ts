@@ -1,7 +1,7 @@
 // `mm eval CHECK FILE`
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { fileFault } from "../base/file_chunks.ts";
+import { fileFault } from "../os/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
 import { openChecks, readDecider } from "../checks/open.ts";

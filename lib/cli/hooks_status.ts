@@ -1,7 +1,7 @@
 // `mm hooks status`: what is installed, whether it still starts, and what it did lately.
 import { resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import { fileFault } from "../base/file_chunks.ts";
+import { fileFault } from "../os/file_chunks.ts";
 import { ourHooks } from "../hosts/install/entries.ts";
 import { type Probe, probe } from "../hosts/install/probe.ts";
 import { readSettings } from "../hosts/install/settings_file.ts";

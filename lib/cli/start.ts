@@ -34,9 +34,9 @@ function tryParse(argv: string[]): Args | UserError {
 
 /** Even a mistyped hook exits 0, and shows in `mm hooks status`. */
 async function refuse(error: UserError, argv: string[]): Promise<number> {
-  const { isHook, stdin } = await (await import("./check_mode.ts")).modeOfWords(argv);
+  const { isHook, stdin } = await (await import("./check/mode.ts")).modeOfWords(argv);
   if (!isHook) throw error;
-  return (await import("./check_hook.ts")).runAsHook(error, stdin);
+  return (await import("./check/hook.ts")).runAsHook(error, stdin);
 }
 
 function explanation(error: unknown): string {

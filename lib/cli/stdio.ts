@@ -1,6 +1,6 @@
 // The three standard streams. Writes are synchronous and whole, so nothing is lost or reordered at exit.
 import { UserError } from "../base/errors.ts";
-import { fileFault } from "../base/file_chunks.ts";
+import { fileFault } from "../os/file_chunks.ts";
 import { readAll } from "../base/streams.ts";
 import { decodeText } from "../text/decode.ts";
 import { plainText } from "../text/plain.ts";

@@ -8,7 +8,7 @@ import { hostOf } from "./event.ts";
 import { stringOf } from "./fields.ts";
 import { filesRead } from "./files_read.ts";
 import type { ToolResult } from "./host.ts";
-import { mm } from "./mm.ts";
+import { mm } from "./mm/events.ts";
 import { sourceName, toolName } from "./source_name.ts";
 
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */

@@ -1,12 +1,12 @@
 // Tells which agent sent an event. The event decides, never a flag: hosts load each other's hook files.
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { copilot } from "./copilot.ts";
-import { cursor } from "./cursor.ts";
-import { gemini } from "./gemini.ts";
+import { claude } from "./claude/events.ts";
+import { codex } from "./codex/events.ts";
+import { copilot } from "./copilot/events.ts";
+import { cursor } from "./cursor/events.ts";
+import { gemini } from "./gemini/events.ts";
 import type { Host } from "./host.ts";
-import { mm } from "./mm.ts";
+import { mm } from "./mm/events.ts";
 
 /** The first that recognises an event wins. Claude Code is last because the others imitate it. */
 const HOSTS = [mm, cursor, gemini, codex, copilot, claude];

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { isObject, tryParseJson } from "../base/json.ts";
 import { MAX_HOOK_LOG_BYTES } from "../base/limits.ts";
-import { stateDir } from "../base/paths.ts";
+import { stateDir } from "../os/paths.ts";
 
 const VERSION = 1;
 

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../base/errors.ts";
-import { fileChunks } from "../base/file_chunks.ts";
+import { fileChunks } from "../os/file_chunks.ts";
 import { readAll } from "../base/streams.ts";
 import { decodeText } from "./decode.ts";
 

@@ -1,5 +1,5 @@
 // Time and memory must grow in step with the input, whatever its shape.
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import type { Bench } from "./support/bench.ts";
 import { buildLog, documents, filled, MB } from "./support/texts.ts";
 

@@ -1,8 +1,8 @@
 // What a hook adds to a call, and how the tools grow with their input. These run in this process, on the current Deno.
 import { hooksSchema } from "../../lib/config/hook_config.ts";
-import { HookDispatcher } from "../../lib/dispatch/dispatcher.ts";
-import { pageText } from "../../lib/tools/page_text.ts";
-import { ToolRegistry } from "../../lib/tools/registry.ts";
+import { HookDispatcher } from "../../lib/agent/dispatch/dispatcher.ts";
+import { pageText } from "../../lib/agent/tools/page_text.ts";
+import { ToolRegistry } from "../../lib/agent/tools/registry.ts";
 import { type Bench, median } from "./support/bench.ts";
 
 const RUNS = 7;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import { chooseRoute, type Route } from "../build/route.ts";
 import { fromCaller, inTemporaryFolder, output, ROOT, runScript } from "../build/tools.ts";
 import { notices } from "./notices.ts";

@@ -1,6 +1,6 @@
 // mm on a real terminal: a tmux server of the test's own.
 import assert from "node:assert/strict";
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import { MM, type Scratch } from "../support/mm.ts";
 import { until } from "../support/processes.ts";
 

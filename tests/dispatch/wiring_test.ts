@@ -3,8 +3,8 @@ import { Agent } from "../../lib/agent/agent.ts";
 import { Conversation } from "../../lib/agent/conversation.ts";
 import { noAgentFile } from "../../lib/config/agent_file.ts";
 import { hooksSchema } from "../../lib/config/hook_config.ts";
-import { HookDispatcher } from "../../lib/dispatch/dispatcher.ts";
-import { describeRun } from "../../lib/dispatch/events.ts";
+import { HookDispatcher } from "../../lib/agent/dispatch/dispatcher.ts";
+import { describeRun } from "../../lib/agent/dispatch/events.ts";
 import { startChatServer } from "../support/chat_server.ts";
 import { Scratch } from "../support/mm.ts";
 

@@ -1,7 +1,7 @@
 // Types each `console` block of the README into a shell at the top of the repository, and compares what comes back.
 import assert from "node:assert/strict";
 import { delimiter, dirname } from "node:path";
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import { codeBlocks } from "../support/markdown.ts";
 import { MM, ROOT, Scratch } from "../support/mm.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import { MM, Scratch } from "../support/mm.ts";
 import { cursorEvent, payload } from "./payloads.ts";
 import { POISONED_PAGE, warningsIn } from "./samples.ts";

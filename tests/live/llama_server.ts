@@ -8,7 +8,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { homeDir } from "../../lib/base/paths.ts";
+import { homeDir } from "../../lib/os/paths.ts";
 
 const CACHE = join(Deno.env.get("XDG_CACHE_HOME") ?? join(homeDir(), ".cache"), "mm-live");
 const REPOSITORY = Deno.env.get("MM_LIVE_MODEL") ?? "HuggingFaceTB/SmolLM2-1.7B-Instruct";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { shellQuote } from "../../lib/base/shell_quote.ts";
+import { shellQuote } from "../../lib/os/shell_quote.ts";
 import * as samples from "../hosts/samples.ts";
 import { MM, Scratch } from "../support/mm.ts";
 import { type Agent, AGENTS } from "./agents.ts";

@@ -1,7 +1,7 @@
 // `deno task test:hosts [--filter HOST]`: fetches the real agents once, then tests them with no network but loopback.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { homeDir } from "../../lib/base/paths.ts";
+import { homeDir } from "../../lib/os/paths.ts";
 import { AGENTS } from "./agents.ts";
 
 async function run(program: string, args: string[], options: Deno.CommandOptions = {}): Promise<void> {

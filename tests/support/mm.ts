@@ -1,7 +1,7 @@
 // Runs the real program: $MM_TEST_BIN if that is set, else main.ts from source.
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { selfCommand } from "../../lib/base/self.ts";
+import { selfCommand } from "../../lib/os/self.ts";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as fc from "fast-check";
 import { allowSchema } from "../../lib/config/tool_config.ts";
-import { allows } from "../../lib/tools/allow_rules.ts";
-import { ToolRegistry } from "../../lib/tools/registry.ts";
+import { allows } from "../../lib/agent/tools/allow_rules.ts";
+import { ToolRegistry } from "../../lib/agent/tools/registry.ts";
 import { Scratch } from "../support/mm.ts";
 import { NEVER, toolbox } from "./toolbox.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { MAX_FETCH_BYTES } from "../../lib/base/limits.ts";
-import { request } from "../../lib/tools/download.ts";
-import { isPublicAddress } from "../../lib/tools/public_address.ts";
+import { request } from "../../lib/agent/tools/download.ts";
+import { isPublicAddress } from "../../lib/agent/tools/public_address.ts";
 import { NEVER, toolbox } from "./toolbox.ts";
 
 function site(respond: (url: URL, request: Request) => Response) {

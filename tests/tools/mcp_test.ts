@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mcpTool } from "../../lib/tools/mcp_tool.ts";
+import { mcpTool } from "../../lib/agent/tools/mcp_tool.ts";
 import { call, turn } from "../dispatch/turn.ts";
 import { everythingServer, oddServer } from "../support/mcp_servers.ts";
 import { assertEnded, until } from "../support/processes.ts";

@@ -1,7 +1,7 @@
 import { mcpServersSchema } from "../../lib/config/mcp_config.ts";
 import { allowSchema } from "../../lib/config/tool_config.ts";
-import { type RegistryOptions, ToolRegistry } from "../../lib/tools/registry.ts";
-import type { ApprovalRequest } from "../../lib/tools/tool.ts";
+import { type RegistryOptions, ToolRegistry } from "../../lib/agent/tools/registry.ts";
+import type { ApprovalRequest } from "../../lib/agent/tools/tool.ts";
 import { type Files, Scratch } from "../support/mm.ts";
 
 export const NEVER = new AbortController().signal;

@@ -1,6 +1,6 @@
 import { plainText } from "../../text/plain.ts";
-import type { Permissions } from "../../tools/registry.ts";
-import type { ApprovalRequest } from "../../tools/tool.ts";
+import type { Permissions } from "../../agent/tools/registry.ts";
+import type { ApprovalRequest } from "../../agent/tools/tool.ts";
 import { painter } from "../stdio.ts";
 import { paintDiff, type View } from "./view.ts";
 

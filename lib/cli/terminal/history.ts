@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { type Redact, redactedJson } from "../../agent/redact.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
-import { stateDir } from "../../base/paths.ts";
-import { replaceFile } from "../../base/replace_file.ts";
+import { stateDir } from "../../os/paths.ts";
+import { replaceFile } from "../../os/replace_file.ts";
 
 const FORMAT_VERSION = 1;
 const KEPT = 500;

@@ -3,7 +3,7 @@ import type { AgentEvent } from "../../agent/events.ts";
 import type { Redact } from "../../agent/redact.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { formatDuration } from "../../config/duration.ts";
-import { describeRun, isFault } from "../../dispatch/events.ts";
+import { describeRun, isFault } from "../../agent/dispatch/events.ts";
 import { plainLine, plainText } from "../../text/plain.ts";
 import { painter, writeErr, writeOut } from "../stdio.ts";
 

@@ -1,7 +1,7 @@
 // The shell line that a host runs, and how mm knows such a line for its own.
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { selfCommand } from "../../base/self.ts";
-import { shellQuote } from "../../base/shell_quote.ts";
+import { selfCommand } from "../../os/self.ts";
+import { shellQuote } from "../../os/shell_quote.ts";
 
 const CALL = " check injection,outcome,on-topic --hook";
 /** Without it, the shell's 127 for a missing program would replace a tool's output in Gemini CLI. */

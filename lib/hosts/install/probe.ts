@@ -1,5 +1,5 @@
 // Tries whether an installed hook's program still starts.
-import { runProcess } from "../../base/process.ts";
+import { runProcess } from "../../os/process.ts";
 import { programOf, SHARED_PROGRAM } from "./hook_line.ts";
 
 const TIMEOUT_MS = 20_000;

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
 import { MAX_HOST_SETTINGS_BYTES, sizeText } from "../../base/limits.ts";
-import { replaceFile } from "../../base/replace_file.ts";
+import { replaceFile } from "../../os/replace_file.ts";
 import { JsonText } from "./json_edit.ts";
 
 const BYTE_ORDER_MARK = "\ufeff";

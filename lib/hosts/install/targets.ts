@@ -1,7 +1,7 @@
 // Where and how each host wants a hook written down.
 import { join } from "node:path";
 import type { JsonObject } from "../../base/json.ts";
-import { homeDir } from "../../base/paths.ts";
+import { homeDir } from "../../os/paths.ts";
 
 export interface Target {
   name: string;

@@ -1,6 +1,6 @@
 // Texts to time. Documents come from the locked packages, so they are real, the same everywhere, and never repeated.
 import { join } from "node:path";
-import { walk } from "../../../lib/base/walk.ts";
+import { walk } from "../../../lib/os/walk.ts";
 import { packagesOf } from "../../build/packages.ts";
 
 export const KB = 1000;

@@ -1,0 +1,188 @@
+// The tools of one agent. Every call goes through here, so every call is validated, approved and cut to size.
+import { messageOf, UserError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import type { McpServersConfig } from "../../config/mcp_config.ts";
+import { type AllowRule, BUILTIN_TOOLS } from "../../config/tool_config.ts";
+import { plainLine } from "../../text/plain.ts";
+import { allows, isNamed } from "./allow_rules.ts";
+import { askAgentTool, type AskedAgents } from "./ask_agent.ts";
+import { bashTool } from "./bash.ts";
+import { capOutput } from "./cap_output.ts";
+import { editFileTool } from "./edit_file.ts";
+import { fetchContentTool } from "./fetch_content.ts";
+import { listFilesTool } from "./list_files.ts";
+import type { McpServer } from "./mcp.ts";
+import { readFileTool } from "./read_file.ts";
+import { readSkillTool, type Skill } from "./read_skill.ts";
+import { searchFilesTool } from "./search_files.ts";
+import type { ApprovalRequest, ApprovalTarget, Tool, ToolContext, ToolResult } from "./tool.ts";
+import { writeFileTool } from "./write_file.ts";
+
+export interface Permissions {
+  /** The `allow` lists of this agent and of each agent that asked it: a rule counts only if every list has one. */
+  allow: AllowRule[][];
+  /** Asks the user; with `-yes`, `() => Promise.resolve(true)`. Absent without a terminal: then the answer is no. */
+  ask?: (request: ApprovalRequest, signal: AbortSignal) => Promise<boolean>;
+}
+
+export interface RegistryOptions {
+  cwd: string;
+  /** The agent file's folder, where MCP servers start; `cwd` with no file. */
+  configDir?: string;
+  /** The file's `tools`: names, with `*` for any text. Absent means all. */
+  tools?: string[];
+  mcpServers?: McpServersConfig;
+  permissions: Permissions;
+  /** Added to the environment of commands and MCP servers, such as the depth counter. Undefined unsets a variable. */
+  env?: Record<string, string | undefined>;
+  /** Without any, there is no `read_skill`. */
+  skills?: Skill[];
+  /** Without any, there is no `ask_agent`. */
+  agents?: AskedAgents;
+}
+
+export interface McpServerStatus {
+  name: string;
+  tools: number;
+  /** Why it has no tools. */
+  error?: string;
+}
+
+const GENERAL_TOOLS = [
+  readFileTool,
+  writeFileTool,
+  editFileTool,
+  listFilesTool,
+  searchFilesTool,
+  bashTool,
+  fetchContentTool,
+];
+
+export class ToolRegistry {
+  /** What the model is offered. */
+  readonly tools: readonly Tool[];
+  /** Show the user those with an `error`. */
+  readonly servers: readonly McpServerStatus[];
+  readonly #options: RegistryOptions;
+  readonly #mcp: McpServer[];
+  readonly #sessionEnd = new AbortController();
+
+  /** Starts the MCP servers. A dead one costs its own tools only; a name clash is a UserError. Call `close` after. */
+  static async open(options: RegistryOptions, signal: AbortSignal): Promise<ToolRegistry> {
+    const configs = Object.entries(options.mcpServers ?? {});
+    if (configs.length === 0) return new ToolRegistry(options, []);
+    const { connectMcpServer } = await import("./mcp.ts");
+    const place = { cwd: options.configDir ?? options.cwd, env: options.env ?? {} };
+    const servers = await Promise.all(configs.map(([name, config]) => connectMcpServer(name, config, place, signal)));
+    try {
+      signal.throwIfAborted();
+      return new ToolRegistry(options, servers);
+    } catch (error) {
+      await Promise.all(servers.map((server) => server.close()));
+      throw error;
+    }
+  }
+
+  private constructor(options: RegistryOptions, mcp: McpServer[]) {
+    this.#options = options;
+    this.#mcp = mcp;
+    this.servers = mcp.map(({ name, tools, error }) => ({ name, tools: tools.length, error }));
+    this.tools = offeredTools(options, mcp);
+  }
+
+  get(name: string): Tool | undefined {
+    return this.tools.find((tool) => tool.name === name);
+  }
+
+  /** A call of the model's. Rejects only when `signal` fires: any other failure is a result. */
+  call(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+    const tool = this.get(name);
+    if (tool) return this.#run(tool, input, this.#options.permissions, signal);
+    const names = this.tools.map((tool) => tool.name).join(", ");
+    return Promise.resolve(failure(`there is no tool "${plainLine(name, 80)}"; the tools are: ${names || "none"}`));
+  }
+
+  /** A call of an `mcp_tool` hook, under either name of the tool. It needs no approval, and may use a tool not offered. */
+  callFromHook(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+    const tool = this.#mcp.flatMap((server) => server.tools).find((tool) =>
+      tool.name === name || tool.aliases?.includes(name)
+    );
+    if (tool) return this.#run(tool, input, { allow: [[{ tool: "*" }]] }, signal, true);
+    const server = this.#mcp.find((server) => name.startsWith(`mcp__${server.name}__`));
+    const cause = server ? server.error ?? `${server.name} has no such tool` : "mcpServers has no such server";
+    return Promise.resolve({ output: `${name} is not registered: ${cause}`, isError: true });
+  }
+
+  /** Ends the MCP servers and whatever commands left running in the background. */
+  async close(): Promise<void> {
+    this.#sessionEnd.abort();
+    await Promise.all(this.#mcp.map((server) => server.close()));
+  }
+
+  async #run(
+    tool: Tool,
+    input: JsonObject,
+    permissions: Permissions,
+    signal: AbortSignal,
+    forHook: boolean = false,
+  ): Promise<ToolResult> {
+    const { cwd, env = {} } = this.#options;
+    const isAllowed = (target: ApprovalTarget): boolean =>
+      permissions.allow.length > 0 && permissions.allow.every((rules) => allows(rules, tool, target, cwd));
+    const approve: ToolContext["approve"] = async (target, action, diff) => {
+      if (isAllowed(target)) return;
+      if (!permissions.ask) throw new Refusal(NOBODY_TO_ASK);
+      if (!await permissions.ask({ tool: tool.name, action, diff }, signal)) throw new Refusal(DECLINED);
+      signal.throwIfAborted();
+    };
+    let result: ToolResult;
+    try {
+      signal.throwIfAborted();
+      result = await tool.run(input, {
+        cwd,
+        signal,
+        env,
+        sessionEnd: this.#sessionEnd.signal,
+        forHook,
+        isAllowed,
+        approve,
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      result = failure(messageOf(error));
+      if (error instanceof Refusal) result.refused = true;
+    }
+    return { ...result, output: capOutput(result.output) };
+  }
+}
+
+class Refusal extends UserError {}
+
+const NOBODY_TO_ASK = "refused: this call needs approval, and there is no terminal to ask on. " +
+  "The user can pass -yes, or add an allow rule to the agent file.";
+const DECLINED = "refused: the user did not approve this call. Do not try it another way; ask what they want instead.";
+
+function failure(message: string): ToolResult {
+  return { output: `Error: ${message}`, isError: true };
+}
+
+/** Skills, agents and MCP servers bring their tools along, unless `tools` is empty or picks among the MCP tools. */
+function offeredTools({ tools: wanted, skills, agents }: RegistryOptions, mcp: McpServer[]): Tool[] {
+  if (wanted?.length === 0) return [];
+  const isWanted = (tool: Tool): boolean => !wanted || wanted.some((pattern) => isNamed(tool, pattern));
+  const builtin = GENERAL_TOOLS.filter(isWanted);
+  if (skills?.length) builtin.push(readSkillTool(skills));
+  if (agents?.list.length) builtin.push(askAgentTool(agents));
+  const picksMcpTools = wanted?.some((pattern) => !BUILTIN_TOOLS.some((name) => isNamed({ name }, pattern)));
+  const remote = mcp.flatMap((server) => server.tools).filter((tool) => !picksMcpTools || isWanted(tool));
+
+  const owners = new Map<string, string>(BUILTIN_TOOLS.map((name) => [name, "a built-in tool"]));
+  for (const { name, aliases } of remote) {
+    const owner = plainLine(aliases![0], 200);
+    if (owners.has(name)) {
+      throw new UserError(`${owner} and ${owners.get(name)} would both be "${name}": rename a server in mcpServers`);
+    }
+    owners.set(name, owner);
+  }
+  return [...builtin, ...remote];
+}

@@ -1,0 +1,77 @@
+// `mm check`: picks the mode, runs each input through the checks, and gives the exit code.
+import { messageOf } from "../../base/errors.ts";
+import { orderedMap } from "../../base/ordered_map.ts";
+import { Batch } from "../../checks/batch.ts";
+import { readsOutput } from "../../checks/gathered.ts";
+import type { ReadyCheck } from "../../checks/ready_check.ts";
+import { type Args, usageError } from "../args.ts";
+import { type Input, type Plan, textInputs } from "./inputs.ts";
+import { modeOf } from "./mode.ts";
+import { namedChecks } from "./options.ts";
+import { type Checked, Report } from "./report.ts";
+import { ClosedPipe, EXIT } from "../stdio.ts";
+
+export async function run(args: Args): Promise<number> {
+  const { isHook, stdin } = await modeOf(args);
+  return isHook ? (await import("./hook.ts")).runAsHook(args, stdin) : checkInputs(args, stdin);
+}
+
+async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
+  const { checks, options } = await namedChecks(args);
+  const plan = planOf(args, checks, stdin);
+  const report = new Report(plan);
+  const batch = new Batch(options);
+  try {
+    const inputs = batch.paced(await inputsOf(plan, report));
+    for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {
+      report.add(checked);
+    }
+  } catch (error) {
+    // A flag outranks a closed pipe, as it outranks any other input that was not checked.
+    if (!(error instanceof ClosedPipe && report.exitCode === EXIT.flagged)) throw error;
+    return report.exitCode;
+  } finally {
+    report.clearProgress();
+    await batch.close();
+  }
+  report.summarise();
+  return report.exitCode;
+}
+
+function planOf(args: Args, ready: ReadyCheck[], stdin: AsyncIterable<Uint8Array>): Plan {
+  const refuse = (message: string): never => {
+    throw usageError("check", message);
+  };
+  const checks = ready.map(({ check }) => check);
+  // For any other check `--` only ends the flags: `mm check injection -- "$@"` must never run a file.
+  const program = checks.some(readsOutput) ? args.rest : undefined;
+  const paths = [...args.operands.slice(1), ...program ? [] : args.rest ?? []];
+  if (program?.length === 0) refuse("give a command after --.");
+  if (program && (paths.length > 0 || args.has("jsonl"))) refuse("give either a command after -- or input, not both.");
+  if (args.has("tee") && args.has("jsonl")) refuse("--tee and --jsonl do not go together.");
+  if (checks.some(({ name }) => name === "on-topic") && !args.has("jsonl") && !args.value("question")?.trim()) {
+    refuse("on-topic needs the question: add --question Q.");
+  }
+  if (!program && paths.length === 0 && Deno.stdin.isTerminal()) {
+    refuse(`nothing to check: name a file, or pipe a text in.\nUsage: mm check ${args.operands[0]} [FILE ...]`);
+  }
+  return { args, checks, program, paths: paths.length > 0 ? paths : ["-"], stdin };
+}
+
+async function inputsOf(plan: Plan, report: Report): Promise<AsyncIterable<Input>> {
+  if (plan.program) return (await import("./command.ts")).commandInput(plan, plan.program);
+  if (plan.args.has("jsonl")) return (await import("./rows.ts")).rowInputs(plan);
+  return textInputs(plan, (reason) => report.skip(reason));
+}
+
+async function checkOne(input: Input, checks: ReadyCheck[], batch: Batch): Promise<Checked> {
+  const run = batch.nextInput();
+  const results = checks.map(async (ready) => {
+    try {
+      return { verdict: await run(ready, input.subjectFor(ready.check)), threshold: ready.threshold };
+    } catch (error) {
+      return { check: ready.check.name, error: messageOf(error) };
+    }
+  });
+  return { origin: input.origin, results: await Promise.all(results) };
+}

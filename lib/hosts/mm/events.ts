@@ -1,0 +1,25 @@
+// The events of mm's own agent.
+import { expectAfterTool, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import type { Host, ToolResult } from "../host.ts";
+import { resultText } from "../result_text.ts";
+
+const KINDS: Record<string, Kind> = { read_file: "read", bash: "shell", ask_agent: "ask" };
+
+export const mm: Host = {
+  name: "mm",
+  recognises: (event): boolean =>
+    typeof event.event === "string" && ["id", "sessionId", "tool", "ask"].some((key) => key in event),
+
+  resultOf(event): ToolResult {
+    expectAfterTool(event.event, ["postToolCall", "postAsk"]);
+    if (event.event === "postAsk") {
+      const { agent, prompt } = objectOf(event.ask);
+      const tool = stringOf(agent) ?? "ask_agent";
+      return { kind: "ask", tool, question: stringOf(prompt), text: resultText(event.answer) };
+    }
+    const { name, input } = objectOf(event.tool);
+    return { ...toolCall(name, input, KINDS), text: resultText(event.output), exitCode: integerOf(event.exitCode) };
+  },
+
+  reply: (context) => ({ context }),
+};
