@@ -3,7 +3,7 @@ import { mcpTool } from "../../lib/agent/tools/mcp_tool.ts";
 import { call, turn } from "../dispatch/turn.ts";
 import { everythingServer, oddServer } from "../support/mcp_servers.ts";
 import { assertEnded, until } from "../support/processes.ts";
-import { NEVER, toolbox } from "./toolbox.ts";
+import { NEVER, toolbox } from "../tools/toolbox.ts";
 
 Deno.test("the reference server over stdio: names, approval, text, images and structured results", async () => {
   await using box = await toolbox({ mcpServers: { all: everythingServer() }, allow: ["all_get-*", "mcp__all__echo"] });

@@ -6,11 +6,11 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { MAX_MCP_MESSAGE_LENGTH, sizeText } from "../../base/limits.ts";
-import { ProcessTree, type SpawnOptions } from "../../os/process_tree.ts";
-import { settlesWithin } from "../../base/with_deadline.ts";
-import { decodeStream } from "../../text/decode.ts";
-import { splitLines } from "../../text/lines.ts";
+import { MAX_MCP_MESSAGE_LENGTH, sizeText } from "../base/limits.ts";
+import { ProcessTree, type SpawnOptions } from "../os/process_tree.ts";
+import { settlesWithin } from "../base/with_deadline.ts";
+import { decodeStream } from "../text/decode.ts";
+import { splitLines } from "../text/lines.ts";
 
 const EXIT_GRACE_MS = 300;
 
