@@ -26,7 +26,8 @@ const REPORT = new Set([
   // Injection: benchmarks, then packages.
 
   // Outcome: toolchains.
-
+  ...["subversion", "sqlite", "perl", "perl-test-logs", "images", "opentofu", "mariadb", "zip", "autotools", "lisps"],
+  ...["cobol", "graphviz", "prolog", "scons", "ant", "messaging", "calculators"],
   // On-topic: sources of questions.
   ...["self-instruct", "react-qa", "commits/docker-agent"],
 ]);
