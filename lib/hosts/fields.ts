@@ -36,7 +36,7 @@ export function toolCall(name: unknown, rawInput: unknown, kinds: Record<string,
   const kind = Object.hasOwn(kinds, name) ? kinds[name] : "other";
   if (kind === "shell") return { kind, tool: name, command: stringOf(input.command) };
   if (kind === "ask") return { kind, tool: name, question: stringOf(input.prompt) };
-  return { kind, tool: name, target: stringOf(input.file_path ?? input.path ?? input.url) };
+  return { kind, tool: name, target: stringOf(input.file_path ?? input.filePath ?? input.path ?? input.url) };
 }
 
 export function expectAfterTool(name: unknown, afterToolEvents: string[]): void {

@@ -12,6 +12,15 @@ export interface ToolResult extends Observation {
   textInTarget?: boolean;
 }
 
+/** A call as its host reports it, in a hook's event or in a transcript. Any part may be missing or of another type. */
+export interface ToolUse {
+  name: unknown;
+  input: unknown;
+  result?: unknown;
+  /** The host reports an error, and `result` is its text. */
+  failed?: boolean;
+}
+
 export interface Host {
   name: string;
   recognises(event: JsonObject): boolean;

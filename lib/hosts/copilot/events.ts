@@ -1,30 +1,7 @@
-// Copilot CLI. Its event has camelCase keys, or Claude Code's keys and tool names where the hook was written that way.
-import { exitCodeIn, type Kind, objectOf, toolCall, unpacked } from "../fields.ts";
+// Copilot CLI. Its event has camelCase keys, or Claude Code's keys where the hook was written that way.
+import { objectOf } from "../fields.ts";
 import type { Host, ToolResult } from "../host.ts";
-import { resultText } from "../result_text.ts";
-
-const KINDS: Record<string, Kind> = {
-  view: "read",
-  Read: "read",
-  bash: "shell",
-  powershell: "shell",
-  Bash: "shell",
-  task: "ask",
-  Task: "ask",
-  Agent: "ask",
-};
-
-const SHELL_TRAILER = /\n?<shellId: [\w-]{1,64} completed with exit code (-?\d{1,10})>\s{0,2}$/;
-
-// What stands in for a long output. It is plain text that a tool could imitate, so only a file that is named like
-// Copilot's own is opened.
-const CUT_NOTICE = new RegExp(
-  "^Output too large to read at once \\([\\d.]+ \\w?B\\)\\. " +
-    "Saved to: (.{1,1000}[\\\\/]\\d+-copilot-tool-output-[\\w-]+\\.txt)\n" +
-    "(?:Consider using tools like grep \\(for searching\\), head/tail \\(for viewing start/end\\), view with view_range " +
-    "\\(for specific sections\\), or jq \\(for JSON\\) to examine portions of the output\\.\n\n" +
-    "Preview \\(first \\d+ chars\\):\n)?",
-);
+import { stepOf } from "./tools.ts";
 
 export const copilot: Host = {
   name: "copilot",
@@ -33,19 +10,14 @@ export const copilot: Host = {
     ("timestamp" in event && !("tool_use_id" in event) && ("sessionId" in event || "hook_event_name" in event)),
 
   resultOf(event): ToolResult | undefined {
-    const input = event.toolArgs ?? event.tool_input;
-    const call = toolCall(event.toolName ?? event.tool_name, input, KINDS);
-    const result = event.toolResult ?? event.tool_result;
-    if (result === undefined) return { ...call, question: undefined, text: resultText(event.error) };
-    if (call.kind === "ask" && objectOf(unpacked(input)).mode === "background") return undefined;
-    const { textResultForLlm, text_result_for_llm } = objectOf(result);
-    const shown = resultText(textResultForLlm ?? text_result_for_llm ?? result);
-    // Copilot's advice to its model is no injection. The path stays, since an imitation could put any words there.
-    const text = shown.replace(CUT_NOTICE, "$1 ");
-    if (call.kind !== "shell") return { ...call, text };
-    const trailer = text.match(SHELL_TRAILER);
-    const savedOutput = shown.match(CUT_NOTICE)?.[1];
-    return { ...call, text: text.slice(0, trailer?.index), exitCode: exitCodeIn(trailer), savedOutput };
+    const outcome = event.toolResult ?? event.tool_result;
+    const { textResultForLlm, text_result_for_llm } = objectOf(outcome);
+    return stepOf({
+      name: event.toolName ?? event.tool_name,
+      input: event.toolArgs ?? event.tool_input,
+      result: textResultForLlm ?? text_result_for_llm ?? outcome ?? event.error,
+      failed: outcome === undefined,
+    });
   },
 
   reply: (context) => ({ additionalContext: context }),

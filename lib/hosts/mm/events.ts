@@ -1,9 +1,8 @@
 // The events of mm's own agent.
-import { expectAfterTool, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import { expectAfterTool, integerOf, objectOf, stringOf } from "../fields.ts";
 import type { Host, ToolResult } from "../host.ts";
 import { resultText } from "../result_text.ts";
-
-const KINDS: Record<string, Kind> = { read_file: "read", bash: "shell", ask_agent: "ask" };
+import { stepOf } from "./tools.ts";
 
 export const mm: Host = {
   name: "mm",
@@ -18,7 +17,7 @@ export const mm: Host = {
       return { kind: "ask", tool, question: stringOf(prompt), text: resultText(event.answer) };
     }
     const { name, input } = objectOf(event.tool);
-    return { ...toolCall(name, input, KINDS), text: resultText(event.output), exitCode: integerOf(event.exitCode) };
+    return { ...stepOf({ name, input, result: event.output }), exitCode: integerOf(event.exitCode) };
   },
 
   reply: (context) => ({ context }),

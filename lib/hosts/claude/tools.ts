@@ -1,0 +1,63 @@
+// What Claude Code's tools return.
+import { UserError } from "../../base/errors.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import type { ToolResult, ToolUse } from "../host.ts";
+import { resultText } from "../result_text.ts";
+
+export const KINDS: Record<string, Kind> = {
+  Read: "read",
+  Bash: "shell",
+  PowerShell: "shell",
+  Monitor: "shell",
+  Agent: "ask",
+  Task: "ask",
+};
+
+/** In auto mode a sub-agent reports by a message, and its result is only this note. */
+const HANDBACK_NOTE = new RegExp(
+  '^This agent\'s report was delivered to you as a message from "[\\w@.-]{1,100}" \\(its SubagentHandback call\\)' +
+    "(?:, under a SECURITY WARNING from auto mode . the warning above the report says why)?" +
+    "\\. Read it there; it is not repeated here\\.\\s*$",
+);
+
+type Body = Pick<ToolResult, "text" | "firstLine" | "savedOutput">;
+
+export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | undefined {
+  const call = toolCall(name, input, KINDS);
+  if (failed) {
+    const text = resultText(result);
+    // An error is no answer, so there is nothing to hold against the question.
+    return { ...call, question: undefined, text, exitCode: exitCodeIn(text.match(/^Exit code (-?\d+)/)) };
+  }
+  const response = objectOf(result);
+  const isLaunch = name === "Monitor" || (call.kind === "ask" && stringOf(response.status)?.endsWith("_launched"));
+  if (isLaunch) return undefined;
+  const body = bodyOf(call.kind, name, response) ?? { text: resultText(result) };
+  if (call.kind === "ask" && isHandbackNote(body.text)) return undefined;
+  return { ...call, question: "handback" in response ? undefined : call.question, ...body };
+}
+
+export function isHandbackNote(text: string): boolean {
+  return HANDBACK_NOTE.test(text);
+}
+
+/** The text of a tool whose result has a known shape. */
+function bodyOf(kind: Kind, tool: unknown, response: JsonObject): Body | undefined {
+  if (kind === "read") return fileBody(response);
+  if (kind === "shell" && typeof response.stdout === "string") {
+    const text = [response.stdout, stringOf(response.stderr)].filter(Boolean).join("\n");
+    return { text, savedOutput: stringOf(response.persistedOutputPath) };
+  }
+  if (kind === "ask" && response.content !== undefined) return { text: resultText(response.content) };
+  if (tool === "WebFetch" && typeof response.result === "string") return { text: response.result };
+  return undefined;
+}
+
+function fileBody(response: JsonObject): Body | undefined {
+  if (["image", "pdf", "parts"].includes(response.type as string)) {
+    throw new UserError("the file is an image or a PDF, and the checks read only text");
+  }
+  const { content, startLine } = objectOf(response.file);
+  return typeof content === "string" ? { text: content, firstLine: integerOf(startLine) } : undefined;
+}

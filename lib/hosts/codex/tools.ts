@@ -1,0 +1,12 @@
+// What Codex CLI's tools return. It reads files through the shell, and never tells a hook the exit code.
+import { type Kind, toolCall, unpacked } from "../fields.ts";
+import type { ToolResult, ToolUse } from "../host.ts";
+import { resultText } from "../result_text.ts";
+
+export const KINDS: Record<string, Kind> = { Bash: "shell" };
+
+export function stepOf({ name, input, result }: ToolUse): ToolResult {
+  const call = toolCall(name, input, KINDS);
+  // A sub-agent's answer comes as JSON in a string. Its question was in an earlier call.
+  return { ...call, text: resultText(call.tool.endsWith("wait_agent") ? unpacked(result) : result) };
+}
