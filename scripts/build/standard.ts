@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Route } from "./route.ts";
 import { COMPILE_FLAGS, inTemporaryFolder, output } from "./tools.ts";
 
-const COMPILE = [Deno.execPath(), "compile", ...COMPILE_FLAGS];
+// With a code cache, the executable would run bytecode from the shared temporary folder, whoever put it there.
+const COMPILE = [Deno.execPath(), "compile", "--no-code-cache", ...COMPILE_FLAGS];
 
 export const standardRoute: Route = {
   name: "standard",
