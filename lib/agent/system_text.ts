@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
+import { realPath } from "../os/real_path.ts";
 import { readSmallText } from "../text/small_file.ts";
-import { isInside, realPath } from "./tools/paths.ts";
+import { isInside } from "./tools/paths.ts";
 import type { Skill } from "./tools/read_skill.ts";
 import { explainMarker } from "./hook_context.ts";
 

@@ -1,10 +1,11 @@
 // What write_file and edit_file share: show the change, get it approved, and make it without risk to the old content.
 import { dirname } from "node:path";
 import { UserError } from "../../base/errors.ts";
+import { realPath } from "../../os/real_path.ts";
 import { replaceFile } from "../../os/replace_file.ts";
 import { decodeText } from "../../text/decode.ts";
 import { fileBytes } from "./file_bytes.ts";
-import { realPath, shownPath } from "./paths.ts";
+import { shownPath } from "./paths.ts";
 import type { ToolContext, ToolResult } from "./tool.ts";
 
 const DIFF_TIMEOUT_MS = 2000;
@@ -30,7 +31,7 @@ export function changeFile(
       throw new UserError(`${shown} changed in the meantime; read it again`);
     }
     Deno.mkdirSync(dirname(path), { recursive: true });
-    replaceFile(path, after, mode);
+    replaceFile(path, after);
     return { output: `${before ? "Changed" : "Created"} ${shown}.`, isError: false, diff };
   });
   queue = done.catch(() => {});

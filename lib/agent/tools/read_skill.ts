@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { z } from "../../config/schema.ts";
-import { isInside, realPath } from "./paths.ts";
+import { realPath } from "../../os/real_path.ts";
+import { isInside } from "./paths.ts";
 import { linesOf, PAGE_INPUT } from "./read_file.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
