@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { tryParseJson } from "../base/json.ts";
 import { z } from "../config/schema.ts";
+import { type Mask, maskedValue } from "../text/secrets.ts";
 import type { Entry } from "./conversation.ts";
-import { type Redact, redactedJson } from "./redact.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -21,11 +21,11 @@ export class ConversationWriter {
   #file?: Deno.FsFile;
   #failing = false;
 
-  /** `header` is for a new file, which is made at the first entry. It is not redacted: `-continue` matches its folder. */
+  /** `header` is for a new file, which is made at the first entry. It is not masked: `-continue` matches its folder. */
   constructor(
     private readonly path: string,
     header: Header | undefined,
-    private readonly redact: Redact,
+    private readonly mask: Mask,
     private readonly warn: (message: string) => void,
   ) {
     this.#unwritten = header ? [JSON.stringify(header)] : [];
@@ -33,7 +33,7 @@ export class ConversationWriter {
 
   /** Never throws. What a full disk refuses is kept, and written once there is room. */
   append(entry: Entry): void {
-    this.#unwritten.push(redactedJson(entry, this.redact));
+    this.#unwritten.push(JSON.stringify(maskedValue(entry, this.mask)));
     try {
       this.#file ??= this.#open();
       for (; this.#unwritten.length > 0; this.#unwritten.shift()) appendLine(this.#file, this.#unwritten[0]);

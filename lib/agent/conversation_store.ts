@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_CONVERSATION_BYTES } from "../base/limits.ts";
 import { stateDir } from "../os/paths.ts";
+import type { Mask } from "../text/secrets.ts";
 import { readSmallText } from "../text/small_file.ts";
 import { Conversation, type Entry } from "./conversation.ts";
 import {
@@ -12,7 +13,6 @@ import {
   parseConversation,
   parseHeader,
 } from "./conversation_file.ts";
-import type { Redact } from "./redact.ts";
 
 const EXTENSION = ".jsonl";
 const HEADER_BYTES = 8192;
@@ -21,7 +21,7 @@ const LISTED = 10;
 export class ConversationStore {
   constructor(
     private readonly cwd: string,
-    private readonly redact: Redact,
+    private readonly mask: Mask,
     private readonly warn: (message: string) => void,
   ) {}
 
@@ -67,7 +67,7 @@ export class ConversationStore {
   }
 
   #open(id: string, history: Entry[], header?: Header): Conversation {
-    const writer = new ConversationWriter(pathOf(id), header, this.redact, this.warn);
+    const writer = new ConversationWriter(pathOf(id), header, this.mask, this.warn);
     return new Conversation(id, history, (entry) => writer.append(entry));
   }
 }

@@ -3,12 +3,13 @@ import { messageOf } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { nearestWord } from "../base/suggest.ts";
 import { readYamlFile, type YamlFile } from "../config/yaml_file.ts";
+import { jsonLine } from "../text/plain.ts";
 import type { Args } from "./args.ts";
 import { writeOut } from "./stdio.ts";
 
 export async function run(args: Args): Promise<number> {
   const reportAsEvent = (error: unknown): never => {
-    if (args.has("json")) writeOut(JSON.stringify({ type: "error", message: messageOf(error) }) + "\n");
+    if (args.has("json")) writeOut(jsonLine({ type: "error", message: messageOf(error) }) + "\n");
     throw error;
   };
   const path = args.value("config");

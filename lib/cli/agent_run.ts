@@ -4,11 +4,13 @@ import { Conversation } from "../agent/conversation.ts";
 import { ConversationStore } from "../agent/conversation_store.ts";
 import { inheritedDepth } from "../agent/depth.ts";
 import type { Emit } from "../agent/events.ts";
-import { keepingSecretsWhole, redactedJson, redactor, secretsOf } from "../agent/redact.ts";
+import { maskingEvents, secretsOf } from "../agent/masking.ts";
 import { UserError } from "../base/errors.ts";
 import { MAX_PROMPT_BYTES } from "../base/limits.ts";
 import type { YamlFile } from "../config/yaml_file.ts";
 import type { Permissions } from "../agent/tools/registry.ts";
+import { jsonLine } from "../text/plain.ts";
+import { masker } from "../text/secrets.ts";
 import { canAskUser, chooseAgentFile, chooseModel } from "./agent_choice.ts";
 import { type Args, usageError } from "./args.ts";
 import { Interrupts } from "./interrupts.ts";
@@ -26,15 +28,15 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
 
   const cwd = Deno.cwd();
   const secrets = secretsOf(file, settings.apiKey);
-  const redact = redactor(secrets);
+  const mask = masker(secrets);
   const { displayHooks = false } = file;
-  const view = new View({ interactive: prompt === undefined, displayHooks, redact });
-  const print = keepingSecretsWhole(secrets, (event) => writeOut(`${redactedJson(event, redact)}\n`));
+  const view = new View({ interactive: prompt === undefined, displayHooks, mask });
+  const print = maskingEvents(secrets, (event) => writeOut(`${jsonLine(event)}\n`));
   const emit: Emit = (event) => {
     if (args.has("json")) print(event);
     if (!args.has("json") || (event.type === "hook" && displayHooks)) view.show(event);
   };
-  const store = new ConversationStore(cwd, redact, (message) => emit({ type: "notice", message }));
+  const store = new ConversationStore(cwd, mask, (message) => emit({ type: "notice", message }));
   const permissions: Permissions = { allow: [file.allow ?? []], ask: askUser(args, view) };
   const open = (conversation: Conversation, signal: AbortSignal): Promise<Agent> =>
     Agent.open({ file, settings, cwd, depth, permissions, conversation, emit }, signal);
@@ -43,7 +45,7 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
   const interrupts = new Interrupts();
   if (prompt === undefined) {
     const { chat } = await import("./terminal/chat.ts");
-    return chat({ conversation, start: () => store.start(), open, view, interrupts, redact });
+    return chat({ conversation, start: () => store.start(), open, view, interrupts, mask });
   }
   try {
     const signal = interrupts.begin();
@@ -56,7 +58,7 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
     }
   } catch (error) {
     if (interrupts.exitCode === undefined) {
-      throw error instanceof UserError ? new UserError(redact(error.message)) : error;
+      throw error instanceof UserError ? new UserError(mask(error.message)) : error;
     }
     emit({ type: "error", message: "interrupted" });
   } finally {

@@ -6,7 +6,7 @@ import { OpenAiReply } from "../../lib/agent/chat/openai_reply.ts";
 import { Conversation, type Entry } from "../../lib/agent/conversation.ts";
 import { parseConversation } from "../../lib/agent/conversation_file.ts";
 import { withoutImitations } from "../../lib/agent/hook_context.ts";
-import { keepingSecretsWhole } from "../../lib/agent/redact.ts";
+import { maskingEvents } from "../../lib/agent/masking.ts";
 import { Pastes } from "../../lib/cli/terminal/pastes.ts";
 import { chunk } from "../support/chat_server.ts";
 
@@ -126,7 +126,7 @@ Deno.test("a streamed key is masked, wherever the pieces are cut", () => {
   fc.assert(
     fc.property(fc.array(fc.nat(text.length)), (cuts) => {
       let shown = "";
-      const emit = keepingSecretsWhole(
+      const emit = maskingEvents(
         ["sk-abc12345"],
         (event) => void (shown += event.type === "text" ? event.text : ""),
       );

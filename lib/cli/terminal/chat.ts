@@ -1,9 +1,9 @@
 // A conversation on the terminal: read a prompt, show the turn, repeat.
 import type { Agent } from "../../agent/agent.ts";
 import type { Conversation } from "../../agent/conversation.ts";
-import type { Redact } from "../../agent/redact.ts";
 import { UserError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
+import type { Mask } from "../../text/secrets.ts";
 import type { Interrupts } from "../interrupts.ts";
 import { EXIT, painter } from "../stdio.ts";
 import { History } from "./history.ts";
@@ -22,14 +22,14 @@ export interface ChatOptions {
   open(conversation: Conversation, signal: AbortSignal): Promise<Agent>;
   view: View;
   interrupts: Interrupts;
-  redact: Redact;
+  mask: Mask;
 }
 
 const paint = painter("stderr");
 
 export async function chat(options: ChatOptions): Promise<number> {
   const { interrupts, view } = options;
-  const history = new History(options.redact);
+  const history = new History(options.mask);
   keyboard.onInterrupt = () => interrupts.raise("SIGINT");
   try {
     await keyboard.holding(async () => {

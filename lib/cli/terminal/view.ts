@@ -1,10 +1,10 @@
 // Draws the loop's events for a person. Everything goes to standard error but the answer's text.
 import type { AgentEvent } from "../../agent/events.ts";
-import type { Redact } from "../../agent/redact.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { describeRun, isFault } from "../../agent/dispatch/events.ts";
 import { plainLine, plainText } from "../../text/plain.ts";
+import type { Mask } from "../../text/secrets.ts";
 import { painter, writeErr, writeOut } from "../stdio.ts";
 
 const RESULT_LINES = 4;
@@ -36,7 +36,7 @@ export class View {
   #tokens = { input: 0, output: 0, context: 0 };
   #openLine?: "text" | "thinking";
 
-  constructor(private readonly options: { interactive: boolean; displayHooks: boolean; redact: Redact }) {}
+  constructor(private readonly options: { interactive: boolean; displayHooks: boolean; mask: Mask }) {}
 
   show(event: AgentEvent): void {
     const from = event.agent ? `[${event.agent}] ` : "";
@@ -108,7 +108,7 @@ export class View {
 
   /** For the lines that reach a log too. */
   #safe(text: string): string {
-    return plainText(this.options.redact(text));
+    return plainText(this.options.mask(text));
   }
 
   #head(heading: string): void {
