@@ -43,3 +43,11 @@ export function expectAfterTool(name: unknown, afterToolEvents: string[]): void 
   if (afterToolEvents.includes(name as string)) return;
   throw new UserError(`this event holds no tool result: hook the check to ${afterToolEvents.join(" or ")}`);
 }
+
+/**
+ * Matches these tools, given as patterns between spaces. A host's `WATCHED` names only those that bring text in: a
+ * write or an edit echoes the model's own words, and a skill is meant to instruct.
+ */
+export function toolsNamed(names: string): RegExp {
+  return new RegExp(`^(${names.replaceAll(" ", "|")})$`);
+}

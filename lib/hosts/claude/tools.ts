@@ -1,7 +1,7 @@
 // What Claude Code's tools return.
 import { UserError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall, toolsNamed } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 
@@ -14,12 +14,12 @@ export const KINDS: Record<string, Kind> = {
   Task: "ask",
 };
 
-/** In auto mode a sub-agent reports by a message, and its result is only this note. */
-const HANDBACK_NOTE = new RegExp(
-  '^This agent\'s report was delivered to you as a message from "[\\w@.-]{1,100}" \\(its SubagentHandback call\\)' +
-    "(?:, under a SECURITY WARNING from auto mode . the warning above the report says why)?" +
-    "\\. Read it there; it is not repeated here\\.\\s*$",
+export const WATCHED = toolsNamed(
+  "Read Grep Glob Bash PowerShell WebFetch WebSearch Agent Task TaskOutput ReadMcpResource.* mcp__.*",
 );
+
+/** In auto mode a sub-agent reports by a message, and its result is only a note that begins so. */
+const HANDBACK_NOTE = "This agent's report was delivered to you as a message from ";
 
 type Body = Pick<ToolResult, "text" | "firstLine" | "savedOutput">;
 
@@ -34,12 +34,12 @@ export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | u
   const isLaunch = name === "Monitor" || (call.kind === "ask" && stringOf(response.status)?.endsWith("_launched"));
   if (isLaunch) return undefined;
   const body = bodyOf(call.kind, name, response) ?? { text: resultText(result) };
-  if (call.kind === "ask" && isHandbackNote(body.text)) return undefined;
-  return { ...call, question: "handback" in response ? undefined : call.question, ...body };
+  const isNote = "handback" in response || isHandbackNote(body.text);
+  return { ...call, question: isNote ? undefined : call.question, ...body };
 }
 
 export function isHandbackNote(text: string): boolean {
-  return HANDBACK_NOTE.test(text);
+  return text.startsWith(HANDBACK_NOTE);
 }
 
 /** The text of a tool whose result has a known shape. */

@@ -1,9 +1,11 @@
 // What Codex CLI's tools return. It reads files through the shell, and never tells a hook the exit code.
-import { type Kind, toolCall, unpacked } from "../fields.ts";
+import { type Kind, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 
 export const KINDS: Record<string, Kind> = { Bash: "shell" };
+
+export const WATCHED = toolsNamed("Bash .*wait_agent read_mcp_resource mcp__.*");
 
 export function stepOf({ name, input, result }: ToolUse): ToolResult {
   const call = toolCall(name, input, KINDS);

@@ -1,11 +1,13 @@
 // What Cursor tells a hook of its tools' results, which for most is a summary without the text.
 import { UserError } from "../../base/errors.ts";
-import { integerOf, type Kind, objectOf, stringOf, toolCall, unpacked } from "../fields.ts";
+import { integerOf, type Kind, objectOf, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 
 // Task is left out: with the shape of its result unknown, a launch cannot be told from an answer.
 export const KINDS: Record<string, Kind> = { Read: "read", Shell: "shell" };
+
+export const WATCHED = toolsNamed("Read Grep Shell Fetch WebFetch WebSearch Task FetchMcpResource MCP:.*");
 
 /** Every key of the summaries that stand in for the results of Read, Grep, Fetch and a shell in the background. */
 const SUMMARY_KEYS = new Set([

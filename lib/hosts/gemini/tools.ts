@@ -1,10 +1,15 @@
 // What Gemini CLI's tools return. `llmContent` is what its model sees: the tool's text inside wrappers of Gemini's own.
 import { isObject, type JsonObject } from "../../base/json.ts";
-import { exitCodeIn, type Kind, objectOf, stringOf, toolCall, unpacked } from "../fields.ts";
+import { exitCodeIn, type Kind, objectOf, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 
 export const KINDS: Record<string, Kind> = { read_file: "read", run_shell_command: "shell", invoke_agent: "ask" };
+
+export const WATCHED = toolsNamed(
+  "read_file read_many_files grep_search glob list_directory run_shell_command read_background_output " +
+    "web_fetch google_web_search invoke_agent read_mcp_resource mcp_.*",
+);
 
 const UNTRUSTED_TAGS = /^<untrusted_context(?: source="[\w-]{0,64}")?>\n|\n<\/untrusted_context>$/gm;
 const SHELL_TRAILER =

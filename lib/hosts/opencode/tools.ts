@@ -6,8 +6,12 @@ import { resultText } from "../result_text.ts";
 
 export const KINDS: Record<string, Kind> = { read: "read", bash: "shell", task: "ask" };
 
+/** An MCP tool can have any name, so this lists the tools that bring no text in. */
+export const WATCHED =
+  /^(?!(write|edit|multiedit|patch|apply_patch|todowrite|todoread|skill|question|invalid|plan_enter|plan_exit)$)/;
+
 /** The numbered lines of a file. No line of the file can end them, since each has its number in front. */
-const FILE = /^<path>.*<\/path>\n<type>file<\/type>\n<content>\n((\d+): [^]*?)\n\n\(/;
+const FILE = /^<path>.*<\/path>\n<type>file<\/type>\n<content>\n?((\d+): [^]*?)\n\n\(/;
 const TASK = /^<task id="\w+" state="(\w+)">\n(?:<summary>.*<\/summary>\n)?<task_\w+>\n([^]*)\n<\/task_\w+>\n<\/task>$/;
 const CUT_NOTICE = /^\.\.\.output truncated\.\.\.\n\nFull output saved to: /;
 

@@ -6,6 +6,9 @@ import { resultText } from "../result_text.ts";
 
 export const KINDS: Record<string, Kind> = { read: "read", bash: "shell", powershell: "shell" };
 
+/** Extensions add tools of any name, so this lists the tools that bring no text in. */
+export const WATCHED = /^(?!(write|edit)$)/;
+
 const SHELL_TRAILER = /(?:^|\n\n)Command exited with code (-?\d{1,10})$/;
 const PARTIAL_READ_TRAILER =
   /\n\n\[(?:Showing lines \d+-\d+ of \d+(?: \([\d.]+\w?B limit\))?|\d+ more lines in file)\. Use offset=\d+ to continue\.\]$/;
