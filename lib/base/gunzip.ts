@@ -9,12 +9,21 @@ export function isGzip(bytes: Uint8Array): boolean {
 }
 
 /** Stops as soon as the result passes `limit` bytes. `what` names the data in messages. */
-export async function gunzip(bytes: Uint8Array, limit: number, what: string): Promise<Uint8Array> {
-  const steps = function* (): Generator<BufferSource> {
-    for (let start = 0; start < bytes.length; start += STEP) yield bytes.slice(start, start + STEP);
+export function gunzip(bytes: Uint8Array, limit: number, what: string): Promise<Uint8Array> {
+  return readAll(gunzipChunks([bytes], what), limit, what);
+}
+
+export async function* gunzipChunks(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  what: string,
+): AsyncGenerator<Uint8Array> {
+  const steps = async function* (): AsyncGenerator<BufferSource> {
+    for await (const bytes of chunks) {
+      for (let start = 0; start < bytes.length; start += STEP) yield bytes.slice(start, start + STEP);
+    }
   };
   try {
-    return await readAll(ReadableStream.from(steps()).pipeThrough(new DecompressionStream("gzip")), limit, what);
+    yield* ReadableStream.from(steps()).pipeThrough(new DecompressionStream("gzip"));
   } catch (error) {
     throw error instanceof UserError ? error : new DamagedData(`${what} is not one whole gzip stream; pack it again`);
   }

@@ -15,6 +15,9 @@ export const MAX_TEXT_BYTES = 64 * MIB;
 /** One row of JSON Lines, in characters. */
 export const MAX_ROW_LENGTH = 64 * MIB;
 
+/** One line or message of a transcript, in characters. */
+export const MAX_RECORD_LENGTH = 64 * MIB;
+
 /** One hook event. */
 export const MAX_EVENT_BYTES = 64 * MIB;
 

@@ -18,6 +18,11 @@ export function configDir(): string {
   return ownFolder("XDG_CONFIG_HOME", "APPDATA", ".config");
 }
 
+/** Where another agent keeps its things: in the folder that its variable names, or else below the home folder. */
+export function hostFolder(variable: string, belowHome: string): string {
+  return Deno.env.get(variable) || join(homeDir(), belowHome);
+}
+
 function ownFolder(xdgVariable: string, windowsVariable: string, belowHome: string): string {
   const chosen = Deno.env.get(xdgVariable) || (Deno.build.os === "windows" ? Deno.env.get(windowsVariable) : undefined);
   // The XDG specification says to ignore a relative path, which would also put these files inside a project.

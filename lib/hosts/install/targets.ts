@@ -1,7 +1,7 @@
 // Where and how each host wants a hook written down.
 import { join } from "node:path";
 import type { JsonObject } from "../../base/json.ts";
-import { homeDir } from "../../os/paths.ts";
+import { homeDir, hostFolder } from "../../os/paths.ts";
 
 export interface Target {
   name: string;
@@ -29,14 +29,10 @@ function matcher(tools: string): string {
   return `^(${tools.replaceAll(" ", "|")})$`;
 }
 
-function folder(variable: string, belowHome: string): string {
-  return Deno.env.get(variable) || join(homeDir(), belowHome);
-}
-
 export const TARGETS: readonly Target[] = [{
   name: "claude",
   title: "Claude Code",
-  userFile: () => join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+  userFile: () => join(hostFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
   projectFile: ".claude/settings.json",
   projectFolder: '"${CLAUDE_PROJECT_DIR:-.}"',
   events: ["PostToolUse", "PostToolUseFailure"],
@@ -50,7 +46,7 @@ export const TARGETS: readonly Target[] = [{
 }, {
   name: "codex",
   title: "Codex CLI",
-  userFile: () => join(folder("CODEX_HOME", ".codex"), "hooks.json"),
+  userFile: () => join(hostFolder("CODEX_HOME", ".codex"), "hooks.json"),
   projectFile: ".codex/hooks.json",
   projectFolder: '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"',
   events: ["PostToolUse"],
@@ -62,7 +58,7 @@ export const TARGETS: readonly Target[] = [{
 }, {
   name: "gemini",
   title: "Gemini CLI",
-  userFile: () => join(folder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
+  userFile: () => join(hostFolder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
   projectFile: ".gemini/settings.json",
   projectFolder: ".",
   events: ["AfterTool"],
@@ -77,7 +73,7 @@ export const TARGETS: readonly Target[] = [{
 }, {
   name: "copilot",
   title: "Copilot CLI",
-  userFile: () => join(folder("COPILOT_HOME", ".copilot"), "hooks", "mm.json"),
+  userFile: () => join(hostFolder("COPILOT_HOME", ".copilot"), "hooks", "mm.json"),
   projectFile: ".github/hooks/mm.json",
   projectFolder: '"${CLAUDE_PROJECT_DIR:-.}"',
   events: ["postToolUse", "postToolUseFailure"],
