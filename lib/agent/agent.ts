@@ -2,15 +2,17 @@
 import { UserError } from "../base/errors.ts";
 import { MAX_AGENT_DEPTH } from "../base/limits.ts";
 import type { AgentFile } from "../config/agent_file.ts";
-import { HookDispatcher } from "./dispatch/dispatcher.ts";
-import type { AgentDispatcher } from "./dispatch/handler.ts";
+import { BUILTIN_TOOLS } from "../config/tool_config.ts";
+import { dispatchAll, HookDispatcher } from "./dispatch/dispatcher.ts";
+import type { HookPayload } from "./dispatch/events.ts";
+import { idleMatchers } from "./dispatch/matching.ts";
+import type { AskedAgents } from "./tools/ask_agent.ts";
 import { type Permissions, ToolRegistry } from "./tools/registry.ts";
-import type { ModelSettings } from "./chat/chat.ts";
+import { type Answer, markedIfCutOff, type ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { compact } from "./compaction.ts";
 import { ContextGauge } from "./context_gauge.ts";
 import { Conversation } from "./conversation.ts";
-import { DEFAULT_HOOKS } from "./default_hooks.ts";
 import { depthEnvironment } from "./depth.ts";
 import { type Emit, EVENTS_VERSION } from "./events.ts";
 import { answerPrompt } from "./loop.ts";
@@ -32,6 +34,8 @@ export interface AgentOptions {
   emit: Emit;
   /** In place of the one made from the file. Handlers given to its constructor win over the agent's own. */
   dispatcher?: HookDispatcher;
+  /** The hooks of the agents above, by their file. What they would block there, they block here. */
+  askersHooks?: Map<AgentFile, HookDispatcher>;
 }
 
 export class Agent {
@@ -52,7 +56,7 @@ export class Agent {
     }
   }
 
-  answer(prompt: string, signal: AbortSignal): Promise<string> {
+  answer(prompt: string, signal: AbortSignal): Promise<Answer> {
     return answerPrompt(this.session, prompt, signal);
   }
 
@@ -77,24 +81,31 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const warn = (message: string): void => emit({ type: "notice", message });
   const place = { cwd, configDir: file.dir, env: depthEnvironment(depth) };
   const model = new ChatModel(settings);
-  const ask: AgentDispatcher | undefined = depth < MAX_AGENT_DEPTH ? askAgent.bind(null, options) : undefined;
-  const agents = ask && { list: [...file.agents].map(([name, { description }]) => ({ name, description })), ask };
+  const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>
+    askAgent(options, dispatcher, name, prompt, signal);
+  const mayAsk = depth < MAX_AGENT_DEPTH;
+  const agents: AskedAgents = {
+    list: mayAsk ? [...file.agents].map(([name, { description }]) => ({ name, description })) : [],
+    ask: (name, prompt, signal) => ask(name, prompt, signal).then(markedIfCutOff),
+  };
   const skills = await loadSkills(file, cwd, warn);
 
-  const { tools, mcpServers } = file;
+  const { tools, mcpServers, hooks = {}, checks } = file;
   const registry = await ToolRegistry.open({ ...place, tools, mcpServers, permissions, skills, agents }, signal);
   for (const { name, error } of registry.servers) if (error) warn(`MCP server ${name} is left out: ${error}`);
+  idleMatchers(hooks, [...BUILTIN_TOOLS, ...registry.names()], [...file.agents.keys()]).forEach(warn);
 
-  const dispatcher = options.dispatcher ?? new HookDispatcher({
+  const dispatcher: HookDispatcher = options.dispatcher ?? new HookDispatcher({
     ...place,
-    hooks: file.hooks ?? DEFAULT_HOOKS,
+    hooks,
+    checks,
     sessionId: conversation.id,
     promptDispatcher: (prompt, name, signal) =>
-      (name ? new ChatModel({ ...settings, model: name }) : model).answer("", prompt, signal),
+      (name ? new ChatModel({ ...settings, model: name }) : model).answer("", prompt, signal).then(whole),
   });
   // These two need the live registry and the agent runner, which exist only now.
   dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
-  if (ask) dispatcher.setAgentDispatcher(ask);
+  if (mayAsk) dispatcher.setAgentDispatcher((name, prompt, signal) => ask(name, prompt, signal).then(whole));
 
   const offered = registry.get("read_skill") ? skills : [];
   const system = await systemText({ system: file.system, cwd, skills: offered, conversationId: conversation.id, warn });
@@ -109,25 +120,48 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     emit,
     async fire(payload, signal) {
       const aliases = "tool" in payload ? registry.get(payload.tool.name)?.aliases : undefined;
-      const result = await dispatcher.dispatch(payload, signal, aliases);
+      const result = await dispatchAll([dispatcher, ...hooksAbove(options, payload)], payload, signal, aliases);
       for (const run of result.runs) emit({ type: "hook", ...run });
       return result;
     },
   };
 }
 
+/** Hooks before a call pass down. An agent that asks itself has them already. */
+function hooksAbove({ file, askersHooks }: AgentOptions, { event }: HookPayload): HookDispatcher[] {
+  if (event !== "preToolCall" && event !== "preAsk") return [];
+  return [...askersHooks ?? []].filter(([asker]) => asker !== file).map(([, dispatcher]) => dispatcher);
+}
+
+/** A hook's answer that stops early may have been about to block, so it counts as a failure. */
+function whole({ text, cutOff }: Answer): string {
+  if (cutOff) throw new UserError("the answer was cut off at the model's token limit");
+  return text;
+}
+
 /** The asked agent has its own file, hooks and conversation, and lives for one answer. */
-async function askAgent(asker: AgentOptions, name: string, prompt: string, signal: AbortSignal): Promise<string> {
+async function askAgent(
+  asker: AgentOptions,
+  hooks: HookDispatcher,
+  name: string,
+  prompt: string,
+  signal: AbortSignal,
+): Promise<Answer> {
   const file = asker.file.agents.get(name)?.file;
   if (!file) throw new UserError(`the agent file lists no agent named ${name}`);
-  const { allow, ask } = asker.permissions;
+  const { allow, askersTools = [] } = asker.permissions;
   const agent = await Agent.open({
     file,
     settings: modelSettings(file, {}, asker.settings),
     cwd: asker.cwd,
     depth: asker.depth + 1,
     // Its own rules can only narrow the asker's.
-    permissions: { allow: file.allow ? [...allow, file.allow] : allow, ask },
+    permissions: {
+      ...asker.permissions,
+      allow: file.allow ? [...allow, file.allow] : allow,
+      askersTools: asker.file.tools ? [...askersTools, asker.file.tools] : askersTools,
+    },
+    askersHooks: new Map(asker.askersHooks).set(asker.file, hooks),
     conversation: new Conversation(),
     emit: (event) => asker.emit({ ...event, agent: event.agent ? `${name}/${event.agent}` : name }),
   }, signal);

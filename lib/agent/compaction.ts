@@ -1,5 +1,5 @@
 // Makes room in the context: older messages give way to a summary, and the latest stay word for word.
-import type { Message } from "./chat/chat.ts";
+import { markedIfCutOff, type Message } from "./chat/chat.ts";
 import { ChatError } from "./chat/chat_error.ts";
 import { CHARACTERS_PER_TOKEN, charactersOf } from "./context_gauge.ts";
 import { splitAtContext, withoutImitations } from "./hook_context.ts";
@@ -107,7 +107,8 @@ async function summarise(
     const piece = rest.slice(0, size).toWellFormed();
     try {
       const earlier = notes && `The notes so far, to be extended:\n${notes}\n\n`;
-      notes = await model.answer(instructions, `${earlier}The conversation:\n${piece}\n\nWrite the notes.`, signal);
+      const request = `${earlier}The conversation:\n${piece}\n\nWrite the notes.`;
+      notes = markedIfCutOff(await model.answer(instructions, request, signal));
       rest = rest.slice(size);
     } catch (error) {
       if (!(error instanceof ChatError) || error.kind !== "overflow" || piece.length <= RESULT_IN_TRANSCRIPT) {

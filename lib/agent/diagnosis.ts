@@ -8,11 +8,11 @@ import type { AgentFile } from "../config/agent_file.ts";
 import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
 import { HookDispatcher } from "./dispatch/dispatcher.ts";
 import { describeRun, type HookPayload, type HookRun, isFault } from "./dispatch/events.ts";
+import { idleMatchers } from "./dispatch/matching.ts";
 import { NO_SUCH_FIELD } from "./dispatch/mcp_tool_hook.ts";
 import { ToolRegistry } from "./tools/registry.ts";
 import type { ChatRequest, ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
-import { DEFAULT_HOOKS } from "./default_hooks.ts";
 import { depthEnvironment, inheritedDepth } from "./depth.ts";
 import { loadSkills } from "./skills.ts";
 
@@ -56,18 +56,21 @@ export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSigna
   if (skills.length > 0) yield { level: "ok", part: "skills", text: skills.map(({ name }) => name).join(", ") };
 
   const place = { cwd, configDir: file.dir, env: depthEnvironment(inheritedDepth()) };
-  const { tools, mcpServers } = file;
+  const { tools, mcpServers, checks } = file;
   const registry = await ToolRegistry.open({ ...place, tools, mcpServers, skills, permissions: { allow: [] } }, signal);
   try {
     for (const { name, tools, error } of registry.servers) {
       yield { level: error ? "FAIL" : "ok", part: "mcp", text: `${name}: ${error ?? `${tools} tools`}` };
     }
-    yield* idleMatchers(file, registry);
+    const offered = [...registry.names(), ...file.agents.size > 0 ? ["ask_agent"] : []];
+    for (const text of idleMatchers(file.hooks ?? {}, offered, [...file.agents.keys()])) {
+      yield { level: "warn", part: "hook", text };
+    }
     for (const event of HOOK_EVENTS) {
       // Every hook gets the sample, whatever its matcher. Those that ask a model are covered by the model's trial.
-      const hooks = (file.hooks ?? DEFAULT_HOOKS)[event]?.filter(({ type }) => type !== "prompt" && type !== "agent")
+      const hooks = file.hooks?.[event]?.filter(({ type }) => type !== "prompt" && type !== "agent")
         .map((hook) => ({ ...hook, matcher: undefined }));
-      const dispatcher = new HookDispatcher({ ...place, hooks: { [event]: hooks }, sessionId: "doctor" });
+      const dispatcher = new HookDispatcher({ ...place, hooks: { [event]: hooks }, checks, sessionId: "doctor" });
       dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
       for (const run of (await dispatcher.dispatch(sampleOf(event), signal)).runs) {
         yield { level: levelOf(run), part: "hook", text: describeRun({ ...run, subject: undefined }) };
@@ -86,18 +89,6 @@ export function failure(part: Finding["part"], error: unknown): Finding {
 function levelOf(run: HookRun): Finding["level"] {
   if (run.status === "failed" && run.reason.startsWith(`${NO_SUCH_FIELD} \${tool.input.`)) return "warn";
   return isFault(run) ? "FAIL" : "ok";
-}
-
-function* idleMatchers({ hooks = {}, agents }: AgentFile, registry: ToolRegistry): Generator<Finding> {
-  const tools = registry.tools.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
-  if (agents.size > 0) tools.push("ask_agent");
-  for (const event of HOOK_EVENTS) {
-    const [kind, names] = event.endsWith("Ask") ? ["agent", [...agents.keys()]] : ["tool", tools];
-    for (const { matcher } of hooks[event] ?? []) {
-      if (!matcher || names.some((name) => matcher.test(name))) continue;
-      yield { level: "warn", part: "hook", text: `${event}: ${matcher.source} matches no ${kind}, so it never runs` };
-    }
-  }
 }
 
 function sampleOf(event: HookEventName): HookPayload {

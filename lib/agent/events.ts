@@ -16,7 +16,7 @@ type OwnEvent =
   | ({ type: "hook" } & HookRun)
   | { type: "compacted"; messagesBefore: number; messagesAfter: number }
   | { type: "notice"; message: string }
-  | { type: "answer"; text: string }
+  | { type: "answer"; text: string; cutOff?: true }
   | { type: "error"; message: string };
 
 /** `agent` names the asked agent that an event comes from, as `researcher` or `researcher/reader`. */

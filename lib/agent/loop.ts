@@ -1,6 +1,6 @@
 // The agent's loop: ask the model, run the tools that it calls, and repeat until it answers.
 import { UserError } from "../base/errors.ts";
-import type { AssistantMessage, Completion } from "./chat/chat.ts";
+import type { Answer, Completion } from "./chat/chat.ts";
 import { ChatError } from "./chat/chat_error.ts";
 import { CALL_AS_TEXT } from "./chat/model.ts";
 import { compact } from "./compaction.ts";
@@ -13,7 +13,7 @@ const MAX_STOP_BLOCKS = 3;
 const MAX_COMPACTIONS_A_REPLY = 3;
 
 /** However this ends, the conversation can go on afterwards. */
-export async function answerPrompt(session: Session, prompt: string, signal: AbortSignal): Promise<string> {
+export async function answerPrompt(session: Session, prompt: string, signal: AbortSignal): Promise<Answer> {
   const { conversation, emit, fire, heldContexts, maxTurns } = session;
   const tell = (text: string, contexts: string[]): void =>
     conversation.add({ role: "user", content: withContexts(text, contexts, conversation.id) });
@@ -23,7 +23,7 @@ export async function answerPrompt(session: Session, prompt: string, signal: Abo
   tell(prompt, [...heldContexts.splice(0), ...submitted.contexts]);
 
   for (let turn = 1, stopBlocks = 0; turn <= maxTurns; turn++) {
-    const { content, calls } = await nextReply(session, signal);
+    const { message: { content, calls }, cutOff } = await nextReply(session, signal);
     if (calls.length > 0) {
       await runToolCalls(session, calls, signal);
       continue;
@@ -36,13 +36,13 @@ export async function answerPrompt(session: Session, prompt: string, signal: Abo
     }
     if (stop.block !== undefined) emit({ type: "notice", message: `a stop hook still objects: ${stop.block}` });
     heldContexts.push(...stop.contexts);
-    emit({ type: "answer", text: answer });
-    return answer;
+    emit({ type: "answer", text: answer, cutOff: cutOff || undefined });
+    return { text: answer, cutOff };
   }
   throw new UserError(`no answer after ${maxTurns} turns. Ask the agent to go on, or raise maxTurns in the agent file`);
 }
 
-async function nextReply(session: Session, signal: AbortSignal): Promise<AssistantMessage> {
+async function nextReply(session: Session, signal: AbortSignal): Promise<Completion> {
   const { conversation, emit, gauge } = session;
   const notice = (message: string): void => emit({ type: "notice", message });
   if (gauge.isNearlyFull(conversation.messages)) await compact(session, signal);
@@ -65,7 +65,7 @@ async function nextReply(session: Session, signal: AbortSignal): Promise<Assista
       "the model wrote a tool call as text, which mm never runs. Check that the server supports tools for this model",
     );
   }
-  return message;
+  return { message, cutOff };
 }
 
 async function completeWithinContext(session: Session, signal: AbortSignal): Promise<Completion> {

@@ -24,15 +24,8 @@ const REST = `
 
 displayHooks: false       # true lists the hooks that ran, after each answer
 
-# Without a hooks key, these three checks are on. With one, only what it lists runs.
-# hooks:
-#   postToolCall:
-#     - matcher: ^(?!(write_file|edit_file|read_skill)$)
-#       command: mm check injection
-#     - matcher: ^bash$
-#       command: mm check outcome
-#   postAsk:
-#     - command: mm check on-topic
+# These three checks are on, beside any hooks of your own. List fewer to turn some off.
+# checks: [injection, outcome, on-topic]
 `;
 
 export async function run(args: Args): Promise<number> {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isObject } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { HOOK_EVENTS, hooksSchema, httpUrlSchema } from "./hook_config.ts";
+import { CHECK_NAMES, type CheckName, HOOK_EVENTS, hooksSchema, httpUrlSchema } from "./hook_config.ts";
 import { mcpServersSchema } from "./mcp_config.ts";
 import { durationSchema, z } from "./schema.ts";
 import { allowSchema, BUILTIN_TOOLS } from "./tool_config.ts";
@@ -39,8 +39,8 @@ const schema = z.strictObject({
     z.strictObject({ config: text, description: z.string().optional() }),
   )),
   mcpServers: optional(mcpServersSchema),
-  // Here an empty key does count: it turns the default checks off.
   hooks: hooksSchema.optional(),
+  checks: optional(z.array(z.enum(CHECK_NAMES))),
 });
 
 type Keys = z.output<typeof schema>;
@@ -50,18 +50,20 @@ export interface AskedAgent {
   file: AgentFile;
 }
 
-export interface AgentFile extends Omit<Keys, "agents"> {
+export interface AgentFile extends Omit<Keys, "agents" | "checks"> {
   /** Absolute. Absent, like `dir`, where there is no file. */
   path?: string;
   dir?: string;
   /** What was read, before validation. */
   source?: unknown;
+  /** Those that run beside the file's own hooks. */
+  checks: readonly CheckName[];
   /** Agents may ask each other, so this graph can have cycles. */
   agents: Map<string, AskedAgent>;
 }
 
 export function noAgentFile(): AgentFile {
-  return { agents: new Map() };
+  return { checks: CHECK_NAMES, agents: new Map() };
 }
 
 /** Asked agents' files are read now too, so that what runs later is what was validated and trusted at the start. */
@@ -85,7 +87,8 @@ async function read(name: string, seen: Map<string, AgentFile>, given?: YamlFile
   }
   const keys = yaml.parse(schema);
   checkNames(keys, yaml);
-  const file: AgentFile = { ...keys, path, dir: dirname(path), source: yaml.value, agents: new Map() };
+  const checks = [...new Set(keys.checks ?? (asksForNoHooks(yaml.value) ? [] : CHECK_NAMES))];
+  const file: AgentFile = { ...keys, checks, path, dir: dirname(path), source: yaml.value, agents: new Map() };
   seen.set(path, file);
   for (const [agent, { config, description }] of Object.entries(keys.agents ?? {})) {
     const asked = resolve(dirname(path), config);
@@ -93,6 +96,11 @@ async function read(name: string, seen: Map<string, AgentFile>, given?: YamlFile
     file.agents.set(agent, { description, file: await read(asked, seen) });
   }
   return file;
+}
+
+/** Only `hooks: {}` does. A key whose entries are all commented out says nothing about the checks. */
+function asksForNoHooks(source: unknown): boolean {
+  return isObject(source) && isObject(source.hooks) && Object.keys(source.hooks).length === 0;
 }
 
 /** A mistyped name would otherwise leave a tool out, or a hook failing, without a word at the start. */

@@ -29,6 +29,12 @@ const OTHER_SPELLINGS = new Map<string, HookEventName>([
   ["subagentstop", "postAsk"],
 ]);
 
+export const DEFAULT_HOOK_TIMEOUT = 30_000;
+
+/** What the `checks` key picks among. */
+export const CHECK_NAMES = ["injection", "outcome", "on-topic"] as const;
+export type CheckName = typeof CHECK_NAMES[number];
+
 const text = z.string().min(1, "must not be empty");
 
 const matcherSchema = z.string().transform((source, context) => {
@@ -43,7 +49,7 @@ const matcherSchema = z.string().transform((source, context) => {
 
 const common = {
   matcher: matcherSchema.optional(),
-  timeout: durationSchema.default(30_000),
+  timeout: durationSchema.default(DEFAULT_HOOK_TIMEOUT),
   onFailure: z.enum(["ignore", "block"]).default("ignore"),
 };
 

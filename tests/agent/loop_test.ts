@@ -51,7 +51,7 @@ Deno.test("every event fires in order, and no context becomes a second system me
     { reasoning: "Private.", text: "Because." },
     "Done",
   ];
-  await using mm = new AgentScratch(script, { hooks, agents: { b: { config: "b.yaml" } } }, { "b.yaml": "hooks:" });
+  await using mm = new AgentScratch(script, { hooks, agents: { b: { config: "b.yaml" } } }, { "b.yaml": "hooks: {}" });
   assert.equal((await mm.ask("go")).stdout, "Done\n");
   const log = jsonLines(mm.read("log"));
   assert.deepEqual(log.map(({ event }) => event), events);

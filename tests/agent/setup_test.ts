@@ -98,7 +98,7 @@ Deno.test("mm doctor tries every part, and goes on past a fault", async () => {
   await using mm = new AgentScratch([call("ping", {})], {
     mcpServers: { good: oddServer(), dead: { command: "false" } },
     hooks: {
-      postToolCall: [{ matcher: "^Bash$", command: "true" }],
+      postToolCall: [{ matcher: "^Shell$", command: "true" }],
       stop: [{ command: "no-such-program" }],
       preToolCall: [{ type: "mcp_tool", tool: "good_say", input: { text: "${tool.input.path}" } }],
     },

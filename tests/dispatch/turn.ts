@@ -24,7 +24,7 @@ export interface Setup {
 export function stage({ agent, script = [READ, "Done."], files, env, prompt = "Go." }: Setup) {
   const chat = startChatServer(script);
   // JSON is YAML.
-  const file = JSON.stringify({ model: "main", baseUrl: chat.url, displayHooks: true, ...agent });
+  const file = JSON.stringify({ model: "main", baseUrl: chat.url, displayHooks: true, checks: [], ...agent });
   const scratch = new Scratch({ "a.txt": "alpha", "agent.yaml": file, ...files });
   const args = ["-config", "agent.yaml", "-yes", "-p", prompt];
   return {

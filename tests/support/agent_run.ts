@@ -7,11 +7,12 @@ type Script = Parameters<typeof startChatServer>[0];
 export class AgentScratch extends Scratch {
   readonly chat: ChatServer;
 
-  /** `keys` go into agent.yaml. No hooks run unless they say so; `hooks: undefined` gives the default ones. */
-  constructor(script: Script, keys: object = {}, files: Files = {}) {
+  /** `keys` go into agent.yaml. No check runs unless they say so; `hooks: undefined` gives all three. */
+  constructor(script: Script, keys: Record<string, unknown> = {}, files: Files = {}) {
     super(files);
     this.chat = startChatServer(script);
-    this.write({ "agent.yaml": JSON.stringify({ model: "scripted", baseUrl: this.chat.url, hooks: {}, ...keys }) });
+    const quiet = keys.hooks ? { checks: [] } : { hooks: {} };
+    this.write({ "agent.yaml": JSON.stringify({ model: "scripted", baseUrl: this.chat.url, ...quiet, ...keys }) });
   }
 
   get requests() {

@@ -58,6 +58,17 @@ export interface Completion {
   usage?: Usage;
 }
 
+/** What a model said in the end, without its reasoning. */
+export interface Answer {
+  text: string;
+  cutOff: boolean;
+}
+
+/** For another model, which would take a text that stops early for a whole one. */
+export function markedIfCutOff({ text, cutOff }: Answer): string {
+  return cutOff ? `${text}\n[This was cut off at the model's token limit, and is incomplete.]` : text;
+}
+
 export interface Delta {
   type: "text" | "reasoning";
   text: string;

@@ -3,7 +3,7 @@ import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
 import { sleep } from "../../base/sleep.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
-import type { ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
+import type { Answer, ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
 import { ChatError, endlessReply, silentModel } from "./chat_error.ts";
 
 const ATTEMPTS = 5;
@@ -40,9 +40,10 @@ export class ChatModel {
   }
 
   /** One question with no tools, and the answer without reasoning. */
-  async answer(system: string, question: string, signal: AbortSignal): Promise<string> {
+  async answer(system: string, question: string, signal: AbortSignal): Promise<Answer> {
     const request: ChatRequest = { system, messages: [{ role: "user", content: question }], tools: [] };
-    return (await this.complete(request, signal)).message.content;
+    const { message, cutOff } = await this.complete(request, signal);
+    return { text: message.content, cutOff };
   }
 
   async #attempt(request: ChatRequest, signal: AbortSignal, emit?: (delta: Delta) => void): Promise<Completion> {

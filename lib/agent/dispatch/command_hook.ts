@@ -1,7 +1,8 @@
-import { MAX_HOOK_REPLY_BYTES, sizeText } from "../../base/limits.ts";
+import { MAX_HOOK_REPLY_BYTES, MAX_ROW_LENGTH, sizeText } from "../../base/limits.ts";
 import { runProcess } from "../../os/process.ts";
 import { SHELL } from "../../os/process_tree.ts";
 import { concatBytes } from "../../base/streams.ts";
+import { type CheckReport, REPORT_VARIABLE, reportIn } from "../../checks/report_line.ts";
 import type { HookOfType } from "../../config/hook_config.ts";
 import { decodeText } from "../../text/decode.ts";
 import { withBareMm } from "./bare_mm.ts";
@@ -13,8 +14,10 @@ interface Place {
   env?: Record<string, string | undefined>;
 }
 
-const NOT_CHECKED = /^mm: not checked: (.*)\n/m;
-const STDERR_KEPT = 4096;
+const NOT_CHECKED = /^mm: not checked: (.*)/;
+const LINE_KEPT = 4096;
+const LINES_KEPT = 50;
+const MOST_VERDICTS = 100;
 
 export async function runCommandHook(
   hook: HookOfType<"command">,
@@ -25,17 +28,10 @@ export async function runCommandHook(
   const { line, env } = withBareMm(hook.command);
   const stdout: Uint8Array[] = [];
   let size = 0;
-  const decoder = new TextDecoder();
-  let stderr = "";
-  let notChecked: string | undefined;
-  const noteStderr = (text: string): void => {
-    notChecked ??= NOT_CHECKED.exec(stderr + text)?.[1];
-    stderr = (stderr + text).slice(-STDERR_KEPT);
-  };
-
+  const stderr = new Diagnostics();
   const { code } = await runProcess(SHELL, ["-c", line], {
     cwd: event.cwd,
-    env: { ...place.env, ...env, MM_CONFIG_DIR: place.configDir, MM_HOOK_ID: event.id },
+    env: { ...place.env, ...env, MM_CONFIG_DIR: place.configDir, MM_HOOK_ID: event.id, [REPORT_VARIABLE]: "1" },
     input: `${JSON.stringify(event)}\n`,
     signal,
     onStdout(bytes): void {
@@ -43,17 +39,44 @@ export async function runCommandHook(
       if (size > MAX_HOOK_REPLY_BYTES) throw new Error(`it printed more than ${sizeText(MAX_HOOK_REPLY_BYTES)}`);
       stdout.push(bytes);
     },
-    onStderr: (bytes) => noteStderr(decoder.decode(bytes, { stream: true })),
+    onStderr: (bytes) => stderr.push(bytes),
   });
-  noteStderr("\n");
-  if (code === 0) return { text: decodeText(concatBytes(stdout)), notChecked };
-  if (notChecked !== undefined) return { text: "", notChecked };
-  const complaint = complaintIn(stderr);
+  stderr.end();
+  const { notChecked, verdicts } = stderr;
+  if (code === 0) return { text: decodeText(concatBytes(stdout)), notChecked, verdicts };
+  if (notChecked !== undefined) return { text: "", notChecked, verdicts };
+  const complaint = stderr.complaint();
   throw new Error(complaint ? `exit code ${code}: ${complaint}` : `exit code ${code}`);
 }
 
-/** The last line, unless a stack trace or a version number follows the line that names the error. */
-function complaintIn(stderr: string): string | undefined {
-  const lines = stderr.split("\n").filter((line) => line.trim() !== "");
-  return lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1);
+/** What a hook says on standard error, in bounded memory. */
+class Diagnostics {
+  notChecked?: string;
+  verdicts?: CheckReport[];
+  readonly #decoder = new TextDecoder();
+  #openLine = "";
+  #lastLines: string[] = [];
+
+  push(bytes: Uint8Array): void {
+    const [first, ...others] = this.#decoder.decode(bytes, { stream: true }).split("\n");
+    if (this.#openLine.length < MAX_ROW_LENGTH) this.#openLine += first;
+    for (const line of others) {
+      this.end();
+      this.#openLine = line;
+    }
+  }
+
+  /** Takes in the line that is still open. */
+  end(): void {
+    const line = this.#openLine;
+    const report = reportIn(line);
+    if (report) this.verdicts = [...this.verdicts ?? [], report].slice(0, MOST_VERDICTS);
+    else if (line.trim() !== "") this.#lastLines = [...this.#lastLines, line.slice(0, LINE_KEPT)].slice(-LINES_KEPT);
+    this.notChecked ??= NOT_CHECKED.exec(line.slice(0, LINE_KEPT))?.[1];
+  }
+
+  /** The last line, unless a stack trace or a version number follows the line that names the error. */
+  complaint(): string | undefined {
+    return this.#lastLines.findLast((line) => /^\w*error\b/i.test(line)) ?? this.#lastLines.at(-1);
+  }
 }

@@ -2,18 +2,22 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { messageOf } from "../../base/errors.ts";
 import { withDeadline } from "../../base/with_deadline.ts";
-import type { HookConfig, HooksConfig } from "../../config/hook_config.ts";
+import type { CheckName, HookConfig, HooksConfig } from "../../config/hook_config.ts";
 import { plainLine } from "../../text/plain.ts";
 import { runCommandHook } from "./command_hook.ts";
 import { type HookEvent, type HookOutcome, type HookPayload, type HookRun, isFault } from "./events.ts";
 import type { AgentDispatcher, HandlerOutput, McpToolDispatcher, PromptDispatcher } from "./handler.ts";
 import { runHttpHook } from "./http_hook.ts";
+import { hooksFor, subjectOf } from "./matching.ts";
 import { mcpToolName, runMcpToolHook } from "./mcp_tool_hook.ts";
 import { promptAbout } from "./prompt_about.ts";
 import { outcomeOf } from "./reply.ts";
+import { dueChecks, hookOfChecks, runOfEach } from "./standard_checks.ts";
 
 export interface DispatcherOptions {
   hooks: HooksConfig;
+  /** The checks to run beside them. */
+  checks?: readonly CheckName[];
   sessionId: string;
   cwd: string;
   /** The agent file's folder; absent with no file. */
@@ -30,7 +34,7 @@ export interface DispatchResult {
   contexts: string[];
   /** Why the action must not happen. Only an event that comes before one can have it. */
   block?: string;
-  /** One for each hook that matched, in the file's order. */
+  /** One for each hook that matched, in the file's order, and then one for each check. */
   runs: HookRun[];
 }
 
@@ -71,18 +75,19 @@ export class HookDispatcher {
    * `aliases` are other names of the tool that matchers know: `registry.get(name)?.aliases`.
    */
   async dispatch(payload: HookPayload, signal: AbortSignal, aliases: readonly string[] = []): Promise<DispatchResult> {
-    const subject = "tool" in payload ? payload.tool.name : "ask" in payload ? payload.ask.agent : undefined;
-    const names = [subject ?? "", ...aliases];
-    const hooks = (this.#options.hooks[payload.event] ?? [])
-      .filter(({ matcher }) => !matcher || names.some((name) => matcher.test(name)));
-    const runs = await Promise.all(hooks.map(async (hook): Promise<HookRun> => ({
+    const { hooks: all, checks = [] } = this.#options;
+    const hooks = hooksFor(all, payload, aliases);
+    const due = dueChecks(checks, all, payload, aliases);
+    const run = async (hook: HookConfig): Promise<HookRun> => ({
       event: payload.event,
-      subject,
+      subject: subjectOf(payload),
       hook: plainLine(labelOf(hook), 120),
       ...await this.#run(hook, payload, signal),
-    })));
-    if (hooks.length > 0) signal.throwIfAborted();
-    const blocks = runs.flatMap((run, index) => blockOf(run, hooks[index]) ?? []);
+    });
+    const [own, ofChecks] = await Promise.all([Promise.all(hooks.map(run)), due.length > 0 && run(hookOfChecks(due))]);
+    const runs = ofChecks ? [...own, ...runOfEach(due, ofChecks)] : own;
+    if (runs.length > 0) signal.throwIfAborted();
+    const blocks = own.flatMap((run, index) => blockOf(run, hooks[index]) ?? []);
     return {
       contexts: runs.flatMap((run) => run.status === "context" ? [run.context] : []),
       block: blocks.length > 0 ? blocks.join("\n") : undefined,
@@ -90,7 +95,11 @@ export class HookDispatcher {
     };
   }
 
-  async #run(hook: HookConfig, payload: HookPayload, signal: AbortSignal): Promise<HookOutcome> {
+  async #run(
+    hook: HookConfig,
+    payload: HookPayload,
+    signal: AbortSignal,
+  ): Promise<HookOutcome & Pick<HookRun, "verdicts">> {
     if (hook.type === "agent" && insideAgentHook.getStore()) {
       return { status: "skipped", reason: "already inside an agent hook" };
     }
@@ -101,7 +110,8 @@ export class HookDispatcher {
     const event: HookEvent = Object.assign({ event: payload.event, id: crypto.randomUUID(), sessionId, cwd }, payload);
     try {
       const output = await withDeadline(hook.timeout, signal, (limited) => this.#handle(hook, event, limited));
-      return output ? outcomeOf(output, hook.type, event.event) : { status: "timed out" };
+      if (!output) return { status: "timed out" };
+      return { ...outcomeOf(output, hook.type, event.event), verdicts: output.verdicts };
     } catch (error) {
       return { status: "failed", reason: messageOf(error) };
     }
@@ -126,6 +136,19 @@ export class HookDispatcher {
       }
     }
   }
+}
+
+/** Fires an event at several dispatchers side by side, as if their hooks stood in one file. */
+export async function dispatchAll(
+  dispatchers: HookDispatcher[],
+  ...event: Parameters<HookDispatcher["dispatch"]>
+): Promise<DispatchResult> {
+  const results = await Promise.all(dispatchers.map((dispatcher) => dispatcher.dispatch(...event)));
+  return {
+    contexts: results.flatMap(({ contexts }) => contexts),
+    block: results.flatMap(({ block }) => block ?? []).join("\n") || undefined,
+    runs: results.flatMap(({ runs }) => runs),
+  };
 }
 
 function labelOf(hook: HookConfig): string {

@@ -1,5 +1,6 @@
 // What a hook is told, and what came of running it.
 import type { JsonObject } from "../../base/json.ts";
+import type { CheckReport } from "../../checks/report_line.ts";
 import type { HookEventName } from "../../config/hook_config.ts";
 import { plainLine } from "../../text/plain.ts";
 
@@ -40,6 +41,8 @@ export type HookRun = HookOutcome & {
   subject?: string;
   /** Names the hook in one plain line, such as `mm check injection`. */
   hook: string;
+  /** Of the checks that ran as this hook, with their findings. */
+  verdicts?: CheckReport[];
 };
 
 /** A line of the `displayHooks` list, safe for a terminal. */

@@ -1,11 +1,13 @@
 // The one shape of a handler, and what the loop lends to the types that need more than a process or a socket.
 import type { JsonObject } from "../../base/json.ts";
+import type { CheckReport } from "../../checks/report_line.ts";
 
 /** A handler rejects where it failed. */
 export interface HandlerOutput {
   text: string;
   /** Why a check that ran as this hook could not do its job. */
   notChecked?: string;
+  verdicts?: CheckReport[];
 }
 
 /** Calls a tool past hooks and approval: `(name, input, signal) => registry.callFromHook(name, input, signal)`. */

@@ -21,6 +21,8 @@ import { writeFileTool } from "./write_file.ts";
 export interface Permissions {
   /** The `allow` lists of this agent and of each agent that asked it: a rule counts only if every list has one. */
   allow: AllowRule[][];
+  /** The `tools` lists of the agents that asked this one: a tool is offered only if each of them lets it through. */
+  askersTools?: string[][];
   /** Asks the user; with `-yes`, `() => Promise.resolve(true)`. Absent without a terminal: then the answer is no. */
   ask?: (request: ApprovalRequest, signal: AbortSignal) => Promise<boolean>;
 }
@@ -92,6 +94,11 @@ export class ToolRegistry {
 
   get(name: string): Tool | undefined {
     return this.tools.find((tool) => tool.name === name);
+  }
+
+  /** Every name under which a matcher or a rule knows an offered tool. */
+  names(): string[] {
+    return this.tools.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
   }
 
   /** A call of the model's. Rejects only when `signal` fires: any other failure is a result. */
@@ -166,15 +173,18 @@ function failure(message: string): ToolResult {
   return { output: `Error: ${message}`, isError: true };
 }
 
-/** Skills, agents and MCP servers bring their tools along, unless `tools` is empty or picks among the MCP tools. */
-function offeredTools({ tools: wanted, skills, agents }: RegistryOptions, mcp: McpServer[]): Tool[] {
-  if (wanted?.length === 0) return [];
-  const isWanted = (tool: Tool): boolean => !wanted || wanted.some((pattern) => isNamed(tool, pattern));
-  const builtin = GENERAL_TOOLS.filter(isWanted);
+/** Skills, agents and MCP servers bring their tools along, unless a list is empty or picks among the MCP tools. */
+function offeredTools({ tools, permissions, skills, agents }: RegistryOptions, mcp: McpServer[]): Tool[] {
+  const lists = [tools ?? ["*"], ...permissions.askersTools ?? []];
+  if (lists.some((list) => list.length === 0)) return [];
+  const isInAll = (lists: string[][]) => (tool: Tool): boolean =>
+    lists.every((list) => list.some((pattern) => isNamed(tool, pattern)));
+  const builtin = GENERAL_TOOLS.filter(isInAll(lists));
   if (skills?.length) builtin.push(readSkillTool(skills));
   if (agents?.list.length) builtin.push(askAgentTool(agents));
-  const picksMcpTools = wanted?.some((pattern) => !BUILTIN_TOOLS.some((name) => isNamed({ name }, pattern)));
-  const remote = mcp.flatMap((server) => server.tools).filter((tool) => !picksMcpTools || isWanted(tool));
+  const picksMcpTools = (list: string[]): boolean =>
+    list.some((pattern) => !BUILTIN_TOOLS.some((name) => isNamed({ name }, pattern)));
+  const remote = mcp.flatMap((server) => server.tools).filter(isInAll(lists.filter(picksMcpTools)));
 
   const owners = new Map<string, string>(BUILTIN_TOOLS.map((name) => [name, "a built-in tool"]));
   for (const { name, aliases } of remote) {
