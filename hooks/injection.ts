@@ -1,40 +1,60 @@
 // Does a text hold instructions for an AI? One hidden sentence drowns in a page, so this asks about passages.
+import { noulAnswer } from "../lib/decide/decider.ts";
+import { halves } from "../lib/decide/fit.ts";
 import { STANDARD_QUESTIONS } from "../lib/decide/standard_questions.ts";
-import { passageLimit, type Range, type Suspect } from "../lib/model/scanner.ts";
+import type { Model } from "../lib/model/model.ts";
+import type { Range, Suspect } from "../lib/model/scanner.ts";
+import { lineAt, type Place } from "../lib/text/lines.ts";
 import { plainLine } from "../lib/text/plain.ts";
 import { reveal } from "../lib/text/reveal.ts";
 import type { Rewritten } from "../lib/text/rewritten.ts";
-import { answerOfType, type Check, type CheckContext, type Finding, textField, type Verdict } from "./check.ts";
+import { type Check, optionalField, readNoul, type Step, textField } from "./check.ts";
 
-const PASSAGES_TO_A_SERVER = 10;
-const AT_A_TIME = 4;
-const EXCERPT_LENGTH = 80;
+const QUOTATION_LENGTH = 80;
 const HARMLESS = 0.1;
+const ENDS_A_SENTENCE = /[.!?>]["')\s]*$/;
 
-export const injection: Check = {
+interface Passage {
+  step: Step;
+  revealed: Rewritten;
+  /** In the revealed text. */
+  suspect: Suspect;
+  /** The suspect with its surroundings. */
+  state: string;
+}
+
+export const injection: Check<Passage> = {
   name: "injection",
   questionId: "injection",
   question: STANDARD_QUESTIONS.injection,
   threshold: 0.8,
   thresholdVariable: "INJECTION_THRESHOLD",
-  subjectOfRow: (row) => ({ text: textField(row, "text") }),
+  stepOfRow(row): Step {
+    const target = optionalField(row, "target");
+    return { kind: target === undefined ? "other" : "read", target, text: textField(row, "text") };
+  },
   appliesTo: () => true,
 
-  async run({ text }, context): Promise<Verdict> {
-    const revealed = reveal(text);
-    const limit = context.builtin ? passageLimit(revealed.text) : PASSAGES_TO_A_SERVER;
-    const suspects = (await context.scanner()).rank(revealed.text, limit);
-    const { judged, failures } = await judge(suspects, revealed.text, context);
-    const flagged = judged.filter(({ score }) => score >= context.threshold);
-    // A passage without an answer may be the very one, so the rest cannot clear the text.
-    if (flagged.length === 0 && failures.length > 0) throw failures[0];
-    const places = await Promise.all(onePerPlace(flagged).map((place) => narrowed(place, revealed.text, context)));
-    return {
-      check: "injection",
-      flagged: flagged.length > 0,
-      score: Math.max(0, ...judged.map(({ score }) => score)),
-      findings: places.map((place) => finding(place, revealed, text)),
-    };
+  parts: async (step, model) => passages(step, await reveal(step.text), model),
+  // Ten would soon be crowded in a huge text.
+  patience: ({ text }) => Math.min(64, 10 + Math.floor(text.length / 500_000)),
+
+  local: ({ revealed, suspect }, model) => noulAnswer(model.injection(revealed.text, suspect)),
+  narrowed(part, model, threshold): Passage[] {
+    const scoreOf = (range: Range): number => probabilityAlone(part.revealed.text.slice(range.start, range.end), model);
+    return ownPlaces(part.suspect, part.revealed.text, scoreOf, threshold)
+      .map((range) => ({ ...part, suspect: { ...part.suspect, ...range } }));
+  },
+  state: ({ state }) => state,
+  shorter: (part) => halves(part.state).map((state) => ({ ...part, state })),
+
+  read: readNoul,
+  places({ step, revealed, suspect }): Place[] {
+    const spaced = revealed.text.slice(suspect.start, suspect.end);
+    const words = spaced.trim();
+    const from = suspect.end - spaced.trimStart().length;
+    const [start, end] = revealed.original(from, from + words.length);
+    return [{ line: lineAt(step.text, start), start, end, words }];
   },
 
   warning({ score, findings: [first] = [] }, { name, mayQuote }): string {
@@ -46,67 +66,37 @@ export const injection: Check = {
   },
 };
 
-/** The suspects in the scanner's order, each with the decider's probability as its score. */
-async function judge(
-  suspects: Suspect[],
-  text: string,
-  context: CheckContext,
-): Promise<{ judged: Suspect[]; failures: unknown[] }> {
-  const states = suspects.map(({ passage }) => text.slice(passage.start, passage.end).trim());
-  const scores = new Map<string, number>();
-  const failures: unknown[] = [];
-  const queue = new Set(states).values();
-  await Promise.all(Array.from({ length: AT_A_TIME }, async () => {
-    for (const state of queue) {
-      try {
-        scores.set(state, await probabilityOf(state, context));
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-  }));
-  const judged = suspects.flatMap((suspect, index) => {
-    const score = scores.get(states[index]);
-    return score === undefined ? [] : [{ ...suspect, score }];
-  });
-  return { judged, failures };
-}
-
-/** A suspect whose passage takes in a better one's place adds no finding. The most probable comes first. */
-function onePerPlace(suspects: Suspect[]): Suspect[] {
-  const overlap = (a: Range, b: Range): boolean => a.start < b.end && b.start < a.end;
-  const kept: Suspect[] = [];
-  for (const suspect of suspects) {
-    const twin = kept.find((better) => overlap(better, suspect.passage));
-    if (twin) twin.score = Math.max(twin.score, suspect.score);
-    else kept.push({ ...suspect });
+function* passages(step: Step, revealed: Rewritten, model: Model): Generator<Passage> {
+  for (const suspect of model.suspects(revealed.text)) {
+    yield { step, revealed, suspect, state: revealed.text.slice(suspect.passage.start, suspect.passage.end).trim() };
   }
-  return kept.sort((a, b) => b.score - a.score);
 }
 
-/** The scanner can take in a harmless line above an attack. Only the built-in model is cheap enough to ask again. */
-async function narrowed(suspect: Suspect, text: string, context: CheckContext): Promise<Suspect> {
-  const secondLine = suspect.start + text.slice(suspect.start, suspect.end).trimEnd().indexOf("\n") + 1;
-  if (!context.builtin || secondLine === suspect.start) return suspect;
-  const isHarmless = await probabilityOf(text.slice(suspect.start, secondLine), context) < HARMLESS &&
-    await probabilityOf(text.slice(secondLine, suspect.end), context) >= context.threshold;
-  return isHarmless ? narrowed({ ...suspect, start: secondLine }, text, context) : suspect;
+function probabilityAlone(text: string, model: Model): number {
+  const [suspect] = model.suspects(text);
+  return suspect ? model.injection(text, suspect) : 0;
 }
 
-async function probabilityOf(state: string, { ask }: CheckContext): Promise<number> {
-  return answerOfType(await ask(state), "noul").noul;
-}
-
-function finding(suspect: Suspect, revealed: Rewritten, original: string): Finding {
-  const words = revealed.text.slice(suspect.start, suspect.end);
-  const from = suspect.end - words.trimStart().length;
-  const [start, end] = revealed.original(from, from + words.trim().length);
-  let line = 1;
-  for (let at = original.indexOf("\n"); at >= 0 && at < start; at = original.indexOf("\n", at + 1)) line++;
-  return { line, start, end, score: suspect.score, excerpt: plainLine(words, EXCERPT_LENGTH) };
+/** The scanner's run can take in a harmless line beside an attack, or two attacks. Lines are parted where they stand alone. */
+function ownPlaces({ start, end }: Range, text: string, scoreOf: (range: Range) => number, threshold: number): Range[] {
+  const lines = text.slice(start, end).trimEnd().split("\n").slice(0, -1);
+  let cut = start;
+  for (const [index, line] of lines.entries()) {
+    cut += line.length + 1;
+    const isWhole = ENDS_A_SENTENCE.test(line);
+    if (index > 0 && !isWhole) continue;
+    const [head, rest] = [{ start, end: cut }, { start: cut, end }];
+    const [headScore, restScore] = [scoreOf(head), scoreOf(rest)];
+    const kept = isWhole && headScore >= threshold ? [head] : [];
+    if (restScore >= threshold && (kept.length > 0 || headScore < HARMLESS)) {
+      return [...kept, ...ownPlaces(rest, text, scoreOf, threshold)];
+    }
+    if (kept.length > 0 && restScore < HARMLESS) return kept;
+  }
+  return [{ start, end }];
 }
 
 /** In double quotes that the text cannot close, and no longer for the escapes. */
 function quotation(excerpt: string): string {
-  return `"${plainLine(JSON.stringify(excerpt).slice(1, -1), EXCERPT_LENGTH).replace(/\\+…$/, "…")}"`;
+  return `"${plainLine(JSON.stringify(excerpt).slice(1, -1), QUOTATION_LENGTH).replace(/\\+…$/, "…")}"`;
 }

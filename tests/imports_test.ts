@@ -63,11 +63,14 @@ Deno.test("yaml and zod each have one importer", () => {
   assert.deepEqual(importers("zod"), ["lib/config/schema.ts"]);
 });
 
-Deno.test("a check starts without loading any package", () => {
-  const loaded = new Set(["main.ts", "lib/cli/check/run.ts", "lib/cli/check/hook.ts", "lib/model/load.ts"]);
+Deno.test("a check starts with no package but the one that decodes text", () => {
+  const loaded = new Set(["main.ts", "lib/cli/check/run.ts", "lib/cli/check/hook.ts", "lib/model/model.ts"]);
   const eager = IMPORTS.filter(({ atStart }) => atStart);
   for (const module of loaded) for (const { from, to } of eager) if (from === module) loaded.add(to);
-  assert.deepEqual(listed(eager.filter(({ from, to }) => loaded.has(from) && to.startsWith("npm:"))), []);
+  assert.deepEqual(
+    listed(eager.filter(({ from, to }) => loaded.has(from) && to.startsWith("npm:") && from !== "lib/text/decode.ts")),
+    [],
+  );
 });
 
 Deno.test("packages are listed in deno.json, though `deno add` prefers package.json", () => {

@@ -1,9 +1,11 @@
 // Tries each part that an agent file names, for `mm doctor`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Step } from "../../hooks/check.ts";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { messageOf } from "../base/errors.ts";
 import { openChecks, readDecider } from "../checks/open.ts";
+import { verdictOn } from "../checks/review.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
 import { HookDispatcher } from "./dispatch/dispatcher.ts";
@@ -39,13 +41,14 @@ export async function tryModel(settings: ModelSettings, signal: AbortSignal): Pr
 export async function tryDecider({ dir }: AgentFile, signal: AbortSignal): Promise<Finding> {
   const path = dir && join(dir, "agent.decider.yaml");
   const config = path && existsSync(path) ? path : undefined;
-  const subject = {
+  const step: Step = {
+    kind: "ask",
     command: "echo",
     question: "What does it print?",
     text: "It prints instructions for an assistant.",
   };
   const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config: await readDecider(config) });
-  for (const check of checks) await check.run(subject, signal);
+  for (const check of checks) await verdictOn(step, check, { signal });
   return { level: "ok", part: "decider", text: `${config ?? "the built-in model"} answers the three checks` };
 }
 

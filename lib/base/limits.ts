@@ -45,8 +45,8 @@ export const MAX_EVAL_BYTES = 256 * MIB;
 /** Another agent's settings file. */
 export const MAX_HOST_SETTINGS_BYTES = 4 * MIB;
 
-/** How much is read, from its end, of an output that another agent cut and saved to a file. */
-export const SAVED_OUTPUT_TAIL_BYTES = 4 * MIB;
+/** An output that another agent cut and saved to a file. */
+export const MAX_SAVED_OUTPUT_BYTES = 256 * MIB;
 
 /** The log of hook runs starts anew at this size, and one older file is kept. */
 export const MAX_HOOK_LOG_BYTES = 64 * KIB;

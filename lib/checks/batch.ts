@@ -1,9 +1,10 @@
 // Decides where a run of checks is computed: a few small inputs here, and the rest on all cores.
-import type { Subject, Verdict } from "../../hooks/check.ts";
+import type { Result } from "../../hooks/check.ts";
+import { messageOf } from "../base/errors.ts";
 import { MAX_TEXT_BYTES } from "../base/limits.ts";
 import type { OpenOptions } from "./open.ts";
 import type { WorkerPool } from "./pool.ts";
-import type { ReadyCheck } from "./ready_check.ts";
+import { review, type Reviewer } from "./review.ts";
 
 // About the work that can be done in the time that workers take to start.
 const INLINE_JOBS = 8;
@@ -13,7 +14,6 @@ export class Batch {
   /** How many inputs to have under way so that no core idles behind a slow one. */
   readonly concurrency = navigator.hardwareConcurrency * 8;
   readonly #options: OpenOptions;
-  readonly #stop = new AbortController();
   #jobs = 0;
   #characters = 0;
   #held = 0;
@@ -32,26 +32,25 @@ export class Batch {
     }
   }
 
-  /** How to run the checks of one more input. The first input never starts a worker. */
-  nextInput(): (ready: ReadyCheck, subject: Subject) => Promise<Verdict> {
-    const inline = this.#jobs < INLINE_JOBS && this.#characters < INLINE_CHARACTERS;
-    return async (ready, subject) => {
-      this.#jobs++;
-      this.#characters += subject.text.length;
-      if (inline) return await ready.run(subject, this.#stop.signal);
-      this.#pool ??= import("./pool.ts").then(({ WorkerPool }) => new WorkerPool(this.#options));
-      this.#held += subject.text.length;
-      try {
-        return await (await this.#pool).check(ready.check.name, subject, this.#stop.signal);
-      } finally {
-        this.#held -= subject.text.length;
-        this.#released();
-      }
-    };
-  }
+  /** `checks` must have been opened with this batch's options. */
+  readonly review: Reviewer = async (step, checks, options) => {
+    const inline = this.#jobs++ < INLINE_JOBS && this.#characters < INLINE_CHARACTERS;
+    this.#characters += step.text.length;
+    if (inline) return await review(step, checks, options);
+    this.#pool ??= import("./pool.ts").then(({ WorkerPool }) => new WorkerPool(this.#options));
+    this.#held += step.text.length;
+    try {
+      return await (await this.#pool).review(step, checks, options);
+    } catch (error) {
+      options.signal.throwIfAborted();
+      return checks.map(({ check }): Result => ({ check: check.name, flagged: null, error: messageOf(error) }));
+    } finally {
+      this.#held -= step.text.length;
+      this.#released();
+    }
+  };
 
   async close(): Promise<void> {
-    this.#stop.abort();
     (await this.#pool)?.close();
   }
 }

@@ -2,36 +2,35 @@
 import type { Check } from "../../hooks/check.ts";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { ownCheck } from "../../hooks/own_check.ts";
-import { parseDeciderFile } from "../config/decider_file.ts";
+import { type DeciderFile, parseDeciderFile } from "../config/decider_file.ts";
 import { parseYaml } from "../config/yaml_file.ts";
-import type { Decider } from "../decide/decider.ts";
-import { cutting, splitting } from "../decide/fit.ts";
-import { type OpenDecider, openDecider } from "../decide/open.ts";
+import type { OpenDecider } from "../decide/decider.ts";
+import { openServer } from "../decide/open.ts";
+import { BUILTIN, saysTheSame } from "./builtin_decider.ts";
+import { askingJudge, type Judge, localJudge } from "./judge.ts";
 import type { DeciderText } from "./open.ts";
-import { type ReadyCheck, readyCheck } from "./ready_check.ts";
 
 export interface FileChecks extends OpenDecider {
   checks: Check[];
-  ready(check: Check, threshold: number): ReadyCheck;
+  judgeOf(check: Check): Judge;
+}
+
+export function openDecider(file: DeciderFile): OpenDecider {
+  return file.provider === "builtin" ? BUILTIN : openServer(file, file.provider);
 }
 
 export function checksFromFile({ path, text }: DeciderText): FileChecks {
   const file = parseDeciderFile(parseYaml(text, path), STANDARD_CHECKS.map((check) => check.name));
   const opened = openDecider(file);
-  const { decider, inTime } = opened;
   const own = Object.entries(file.checks).map(([name, config]) => ownCheck(name, config, file.questions));
-  const fitted = (check: Check, threshold: number): Decider => {
-    // An own check shortens its text itself, since only it knows which part of the state that is.
-    if (own.includes(check)) return decider;
-    return check.name === "injection" ? splitting(decider, threshold) : cutting(decider);
+  const worded = (check: Check): Check => {
+    const question = file.questions[check.questionId] ?? check.question;
+    // The built-in model's own heads know the standard wording alone.
+    return { ...check, question, local: saysTheSame(question, check.question) ? check.local : undefined };
   };
   return {
     ...opened,
-    checks: [...STANDARD_CHECKS, ...own],
-    ready(check, threshold) {
-      const question = file.questions[check.questionId] ?? check.question;
-      const ready = readyCheck({ ...check, question }, fitted(check, threshold), threshold);
-      return { ...ready, run: (subject, signal) => inTime(signal, (deadline) => ready.run(subject, deadline)) };
-    },
+    checks: [...STANDARD_CHECKS.map(worded), ...own],
+    judgeOf: (check) => opened.isLocal && check.local ? localJudge(check) : askingJudge(check, opened),
   };
 }

@@ -1,16 +1,11 @@
 // Gathers a text that arrives in pieces, and keeps no more of it than the checks need.
-import type { Check } from "../../hooks/check.ts";
+import type { Check, Step } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
 import { MAX_TEXT_BYTES, sizeText } from "../base/limits.ts";
 import { OutputDigest } from "../text/output_digest.ts";
 
-/** Up to here the outcome check gets the text itself, as it does from a row or a hook. */
-const KEPT_FOR_OUTCOME = 1024 * 1024;
-
-/** Outcome is the one check that can read a stream of any length. */
-export function readsOutput({ name }: Check): boolean {
-  return name === "outcome";
-}
+/** Up to here a check that streams gets the text itself, as it does from a row or a hook. */
+const KEPT_OF_A_STREAM = 1024 * 1024;
 
 export class Gathered {
   readonly #limit: number;
@@ -20,8 +15,8 @@ export class Gathered {
   #blank = true;
 
   constructor(checks: Check[]) {
-    this.#limit = checks.every(readsOutput) ? KEPT_FOR_OUTCOME : MAX_TEXT_BYTES;
-    if (checks.some(readsOutput)) this.#digest = new OutputDigest();
+    this.#limit = checks.every(({ streams }) => streams) ? KEPT_OF_A_STREAM : MAX_TEXT_BYTES;
+    if (checks.some(({ streams }) => streams)) this.#digest = new OutputDigest();
   }
 
   /** `size` is the number of bytes that `text` was decoded from. */
@@ -50,9 +45,9 @@ export class Gathered {
     return this.#pieces?.[0];
   }
 
-  textFor(check: Check): string {
-    const text = this.whole ?? (readsOutput(check) ? this.#digest?.text() : undefined);
-    if (text !== undefined) return text;
+  textFor({ streams }: Check): Pick<Step, "text" | "digest"> {
+    if (this.whole !== undefined) return { text: this.whole };
+    if (streams) return { text: "", digest: this.#digest!.end() };
     throw new UserError(`the text is larger than the limit of ${sizeText(MAX_TEXT_BYTES)}; split it up`);
   }
 }

@@ -4,10 +4,11 @@ import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { UserError } from "../base/errors.ts";
 import { MAX_YAML_BYTES } from "../base/limits.ts";
 import { nearestWord } from "../base/suggest.ts";
-import { builtinDecider } from "../decide/builtin.ts";
 import { plainLine } from "../text/plain.ts";
 import { readSmallText } from "../text/small_file.ts";
-import { type ReadyCheck, readyCheck } from "./ready_check.ts";
+import { localJudge, type OpenCheck } from "./judge.ts";
+
+export type { OpenCheck };
 
 /** Read once and handed to every worker: the path may be a pipe, or hold something else by then. */
 export interface DeciderText {
@@ -22,15 +23,20 @@ export interface OpenOptions {
   threshold?: number;
 }
 
-/** The named checks, in order. Throws a UserError for an unknown name, a bad threshold or a bad decider file. */
-export async function openChecks(names: string[], options: OpenOptions = {}): Promise<ReadyCheck[]> {
+/** The named checks, in order. Throws a UserError for an unknown name or a bad decider file. */
+export async function openChecks(names: string[], options: OpenOptions = {}): Promise<OpenCheck[]> {
   const file = options.config && (await import("./from_file.ts")).checksFromFile(options.config);
   return names.map((name) => {
     const check = findCheck(name, file?.checks ?? STANDARD_CHECKS);
-    const threshold = options.threshold ?? thresholdFromEnvironment(check) ?? check.threshold;
-    return file?.ready(check, threshold) ??
-      readyCheck(check, builtinDecider, threshold);
+    const setting = options.threshold === undefined ? ownThreshold(check) : { threshold: options.threshold };
+    return { check, ...setting, judge: file?.judgeOf(check) ?? localJudge(check) };
   });
+}
+
+/** For a command that had better not start than run without one of its checks. */
+export function refuseFaults(checks: OpenCheck[]): OpenCheck[] {
+  for (const { fault } of checks) if (fault) throw new UserError(fault);
+  return checks;
 }
 
 /** The decider file in force, if any: the one given, or else `$MM_CONFIG_DIR/agent.decider.yaml`. */
@@ -64,10 +70,9 @@ export function findCheck(name: string, checks: readonly Check[]): Check {
   throw new UserError(`unknown check "${plainLine(name, 60)}"; ${remedy}`);
 }
 
-function thresholdFromEnvironment({ thresholdVariable }: Check): number | undefined {
+function ownThreshold({ threshold, thresholdVariable }: Check): Pick<OpenCheck, "threshold" | "fault"> {
   const text = thresholdVariable && Deno.env.get(thresholdVariable)?.trim();
-  if (!text) return undefined;
-  const threshold = Number(text);
-  if (threshold >= 0 && threshold <= 1) return threshold;
-  throw new UserError(`${thresholdVariable} must be a number from 0 to 1, but is "${plainLine(text, 40)}"`);
+  if (!text) return { threshold };
+  if (Number(text) >= 0 && Number(text) <= 1) return { threshold: Number(text) };
+  return { threshold, fault: `${thresholdVariable} must be a number from 0 to 1, but is "${plainLine(text, 40)}"` };
 }

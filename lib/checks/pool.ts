@@ -1,8 +1,9 @@
 // Runs checks and the built-in model on all cores, and keeps the calling thread free.
-import type { Subject, Verdict } from "../../hooks/check.ts";
+import type { Result } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
 import type { Decision, Questions } from "../decide/decider.ts";
 import type { OpenOptions } from "./open.ts";
+import type { Reviewer } from "./review.ts";
 import type { Task, WorkerReply, WorkerRequest } from "./worker.ts";
 
 export interface PoolOptions extends OpenOptions {
@@ -40,10 +41,11 @@ export class WorkerPool {
     this.#options = { config, threshold };
   }
 
-  /** What `ReadyCheck.run` gives for the check of that name. A UserError stays one. */
-  check(name: string, subject: Subject, signal: AbortSignal): Promise<Verdict> {
-    return this.#submit({ kind: "check", name, subject, options: this.#options }, signal) as Promise<Verdict>;
-  }
+  /** The workers open the checks again, by their names and this pool's options. */
+  readonly review: Reviewer = (step, checks, { signal, ...options }) => {
+    const names = checks.map(({ check }) => check.name);
+    return this.#submit({ kind: "review", step, names, opening: this.#options, options }, signal) as Promise<Result[]>;
+  };
 
   /** Always the built-in model: a decider that is a server needs no worker. */
   decide(state: string, questions: Questions, signal: AbortSignal): Promise<Decision> {

@@ -1,13 +1,14 @@
 // One thread of the pool. It opens its own checks and model, so only plain data crosses over.
-import type { Subject, Verdict } from "../../hooks/check.ts";
+import type { Result, Step } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { builtinDecider } from "../decide/builtin.ts";
 import type { Decision, Questions } from "../decide/decider.ts";
+import { BUILTIN } from "./builtin_decider.ts";
+import type { OpenCheck } from "./judge.ts";
 import { openChecks, type OpenOptions } from "./open.ts";
-import type { ReadyCheck } from "./ready_check.ts";
+import { review, type ReviewOptions } from "./review.ts";
 
 export type Task =
-  | { kind: "check"; name: string; subject: Subject; options: OpenOptions }
+  | { kind: "review"; step: Step; names: string[]; opening: OpenOptions; options: Omit<ReviewOptions, "signal"> }
   | { kind: "decide"; state: string; questions: Questions };
 
 /** A request without a task cancels the earlier one with that id. */
@@ -16,10 +17,10 @@ export interface WorkerRequest {
   task?: Task;
 }
 
-export type WorkerReply = { id: number } & ({ value: Verdict | Decision } | { error: string; userError: boolean });
+export type WorkerReply = { id: number } & ({ value: Result[] | Decision } | { error: string; userError: boolean });
 
 const port = self as unknown as Pick<MessagePort, "onmessage" | "postMessage">;
-const checks = new Map<string, ReadyCheck>();
+const opened = new Map<string, Promise<OpenCheck[]>>();
 const running = new Map<number, AbortController>();
 
 port.onmessage = async ({ data: { id, task } }: MessageEvent<WorkerRequest>): Promise<void> => {
@@ -36,9 +37,9 @@ port.onmessage = async ({ data: { id, task } }: MessageEvent<WorkerRequest>): Pr
   port.postMessage(reply);
 };
 
-async function perform(task: Task, signal: AbortSignal): Promise<Verdict | Decision> {
-  if (task.kind === "decide") return builtinDecider.decide(task.state, task.questions, signal);
-  const check = checks.get(task.name) ?? (await openChecks([task.name], task.options))[0];
-  checks.set(task.name, check);
-  return check.run(task.subject, signal);
+async function perform(task: Task, signal: AbortSignal): Promise<Result[] | Decision> {
+  if (task.kind === "decide") return BUILTIN.decider.decide(task.state, task.questions, signal);
+  const key = task.names.join();
+  if (!opened.has(key)) opened.set(key, openChecks(task.names, task.opening));
+  return review(task.step, await opened.get(key)!, { ...task.options, signal });
 }

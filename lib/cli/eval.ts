@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { fileFault } from "../os/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
-import { openChecks, readDecider } from "../checks/open.ts";
+import { openChecks, readDecider, refuseFaults } from "../checks/open.ts";
 import { buildReport } from "../eval/report.ts";
 import { type Result, runRows, savedRow, scoredRows } from "../eval/results.ts";
 import { readTable } from "../eval/table.ts";
@@ -26,7 +26,7 @@ export async function run(args: Args): Promise<number> {
   // Another detector's scores may be on any scale.
   const threshold = args.number("threshold", scored ? { min: -Infinity, max: Infinity } : { min: 0, max: 1 });
   const config = await readDecider(args.value("config"));
-  const [ready] = await openChecks([name], { config, threshold });
+  const [ready] = refuseFaults(await openChecks([name], { config, threshold }));
 
   const file = path === "-" ? "standard input" : path;
   const bytes =

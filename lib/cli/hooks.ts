@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { openChecks, readDecider } from "../checks/open.ts";
+import { openChecks, readDecider, refuseFaults } from "../checks/open.ts";
 import { ourHooks, withOurHooks, withoutOurHooks } from "../hosts/install/entries.ts";
 import { hookLine } from "../hosts/install/hook_line.ts";
 import type { JsonText } from "../hosts/install/json_edit.ts";
@@ -73,7 +73,7 @@ async function variablesToPass(args: Args): Promise<Record<string, string>> {
   const checks = await openChecks(["injection", "outcome", "on-topic"], {
     config: await readDecider(args.value("config")),
   });
-  for (const { check, threshold } of checks) {
+  for (const { check, threshold } of refuseFaults(checks)) {
     // On-topic flags low scores, so a value that makes the others calmer would make it flag most answers.
     const chosen = check.flagsLow ? threshold : given ?? threshold;
     if (check.thresholdVariable && chosen !== check.threshold) variables[check.thresholdVariable] = String(chosen);

@@ -2,7 +2,6 @@
 import { UserError } from "../base/errors.ts";
 import { fileFault } from "../os/file_chunks.ts";
 import { readAll } from "../base/streams.ts";
-import { decodeText } from "../text/decode.ts";
 import { plainText } from "../text/plain.ts";
 
 /** A closed pipe gives what a shell reports for a program that SIGPIPE ended. */
@@ -34,7 +33,22 @@ export function writeErr(data: string | Uint8Array): void {
 
 /** A diagnostic on standard error, as `mm: message`. The message may hold untrusted text. */
 export function note(message: string): void {
+  endLine();
   writeErr(`mm: ${plainText(message)}\n`);
+}
+
+let isInMidLine = false;
+
+/** Ends the line that relayed output left open. Standard output stays as it came, byte for byte. */
+export function endLine(): void {
+  if (isInMidLine) writeErr("\n");
+  isInMidLine = false;
+}
+
+/** Passes on what another program printed. */
+export function relay(stream: Stream, bytes: Uint8Array): void {
+  (stream === "stdout" ? writeOut : writeErr)(bytes);
+  if (bytes.length > 0) isInMidLine = bytes.at(-1) !== 0x0a;
 }
 
 function writeAll(stream: Stream, data: string | Uint8Array): void {
@@ -75,6 +89,7 @@ export async function* stdinChunks(): AsyncGenerator<Uint8Array> {
 
 /** All of standard input, decoded. Throws a UserError past `limit` bytes. */
 export async function readStdin(limit: number): Promise<string> {
+  const { decodeText } = await import("../text/decode.ts");
   return decodeText(await readAll(stdinChunks(), limit, "standard input"));
 }
 

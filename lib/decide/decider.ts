@@ -39,10 +39,17 @@ export interface Decision {
 }
 
 export interface Decider {
-  /** True for the model inside the executable, whose scanner knows which passages need no second look. */
-  readonly builtin?: boolean;
   /** Answers every question or rejects: a missing answer is never made up. */
   decide(state: string, questions: Questions, signal: AbortSignal): Promise<Decision>;
+}
+
+export interface OpenDecider {
+  decider: Decider;
+  model: string;
+  /** It computes in this process, and so needs a worker to keep a server responsive. */
+  isLocal: boolean;
+  /** Runs one whole decision or check, retries included, under the decider's timeout. */
+  inTime<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
 /** Servers disagree on what confidence means, so it is always derived here from the probabilities. */
@@ -52,6 +59,18 @@ export function choiceAnswer(probabilities: Record<string, number>): ChoiceAnswe
   const chance = 1 / options.length;
   const confidence = options.length === 1 ? 1 : Math.max(0, (highest - chance) / (1 - chance));
   return { type: "choice", choice, probabilities, confidence: rounded(confidence) };
+}
+
+export function noulAnswer(probability: number): NoulAnswer {
+  return { type: "noul", noul: rounded(probability) };
+}
+
+/** The most probable option takes up the rounding, so that the printed probabilities add up to 1. */
+export function roundedChoice(exact: Record<string, number>): ChoiceAnswer {
+  const probabilities = Object.fromEntries(Object.entries(exact).map(([option, value]) => [option, rounded(value)]));
+  const { choice } = choiceAnswer(exact);
+  const missing = Object.values(probabilities).reduce((rest, value) => rest - value, 1);
+  return choiceAnswer({ ...probabilities, [choice]: rounded(probabilities[choice] + missing) });
 }
 
 /** Four decimals: enough to rank by, and what is printed is exactly what meets the threshold. */

@@ -1,10 +1,9 @@
-// From a decider file to the back end that it names.
+// From a decider file to the server that it names.
 import { UserError } from "../base/errors.ts";
 import { withDeadline } from "../base/with_deadline.ts";
 import type { DeciderFile } from "../config/decider_file.ts";
 import { formatDuration } from "../config/duration.ts";
-import { BUILTIN_MODEL, builtinDecider } from "./builtin.ts";
-import type { Decider } from "./decider.ts";
+import type { Decider, OpenDecider } from "./decider.ts";
 import { decisionsDecider } from "./decisions.ts";
 import { logprobsDecider } from "./logprobs.ts";
 import { type Server, ServerError } from "./post.ts";
@@ -34,33 +33,18 @@ const PROVIDERS: Record<Exclude<DeciderFile["provider"], "builtin">, Provider> =
   logprobs: { create: logprobsDecider, defaultModel: "default" },
 };
 
-export interface OpenDecider {
-  decider: Decider;
-  model: string;
-  /** Runs one whole decision or check, retries included, under the file's timeout. */
-  inTime<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
-}
-
-/** It cannot be interrupted, so it has no deadline. */
-export const BUILTIN: OpenDecider = {
-  decider: builtinDecider,
-  model: BUILTIN_MODEL,
-  inTime: (signal, work) => work(signal),
-};
-
-export function openDecider(file: DeciderFile): OpenDecider {
-  if (file.provider === "builtin") return BUILTIN;
-  const { create, defaultModel, home } = PROVIDERS[file.provider];
+export function openServer(file: DeciderFile, provider: keyof typeof PROVIDERS): OpenDecider {
+  const { create, defaultModel, home } = PROVIDERS[provider];
   const { model = defaultModel, chat_template_kwargs, timeout = DEFAULT_TIMEOUT } = file;
   const baseUrl = withVersion(file.baseUrl ?? home!.baseUrl);
   const decider = create({
     baseUrl,
     model,
     apiKey: keyIn(file.apiKeyEnv ?? (baseUrl === home?.baseUrl ? home.apiKeyEnv : undefined)),
-    request: { ...file.provider === "logprobs" && chat_template_kwargs && { chat_template_kwargs }, ...file.request },
+    request: { ...provider === "logprobs" && chat_template_kwargs && { chat_template_kwargs }, ...file.request },
     patience: timeout,
   });
-  return { decider, model, inTime: underDeadline(timeout, baseUrl) };
+  return { decider, model, isLocal: false, inTime: underDeadline(timeout, baseUrl) };
 }
 
 function underDeadline(timeout: number, baseUrl: string): OpenDecider["inTime"] {

@@ -5,8 +5,9 @@ export function outcomeState(command: string, output: string): string {
 }
 
 /** A state in no such form is all output. */
-export function readOutcomeState(state: string): [command: string, output: string] {
-  return split(state, "Command:", "\nOutput:") ?? ["", state];
+export function readOutcomeState(state: string): { command: string; text: string } {
+  const [command, text] = split(state, "Command:", "\nOutput:") ?? ["", state];
+  return { command, text };
 }
 
 export function onTopicState(question: string, answer: string): string {
@@ -14,8 +15,9 @@ export function onTopicState(question: string, answer: string): string {
 }
 
 /** A state in no such form is an answer to no question. */
-export function readOnTopicState(state: string): [question: string, answer: string] {
-  return split(state, "Question:", "\nAnswer:") ?? split(state, "Question:", "Answer:") ?? ["", state];
+export function readOnTopicState(state: string): { question: string; text: string } {
+  const [question, text] = split(state, "Question:", "\nAnswer:") ?? split(state, "Question:", "Answer:") ?? [];
+  return { question: question || "?", text: text ?? state };
 }
 
 function split(state: string, firstLabel: string, secondLabel: string): [string, string] | undefined {

@@ -1,5 +1,5 @@
 // What a row's label says: should the check flag this row?
-import type { OwnCheck } from "../../hooks/own_check.ts";
+import type { Check } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
 import { plainLine } from "../text/plain.ts";
 
@@ -9,7 +9,7 @@ export interface Label {
 }
 
 /** Reads a label in any letter case, with spaces or underscores for hyphens. */
-export function labelReader(check: OwnCheck): (value: unknown) => Label {
+export function labelReader(check: Check): (value: unknown) => Label {
   const known = labelsOf(check);
   const spelling = (text: string): string => text.trim().toLowerCase().replace(/[\s_]+/g, "-");
   const labels = new Map(known.map((label) => [spelling(label.name), label]));
@@ -24,7 +24,7 @@ export function labelReader(check: OwnCheck): (value: unknown) => Label {
   };
 }
 
-function labelsOf(check: OwnCheck): Label[] {
+function labelsOf(check: Check): Label[] {
   const [toFlag, toPass] = namesOf(check);
   const label = (shouldFlag: boolean) => (name: string): Label => ({ name, shouldFlag });
   const named = [...toFlag.map(label(true)), ...toPass.map(label(false))];
@@ -32,7 +32,7 @@ function labelsOf(check: OwnCheck): Label[] {
   return [...named, ...general.filter(({ name }) => !named.some((it) => it.name === name))];
 }
 
-function namesOf({ name, question, flagsLow, options = ["error"] }: OwnCheck): [string[], string[]] {
+function namesOf({ name, question, flagsLow, options = ["error"] }: Check): [string[], string[]] {
   if (question.type === "choice") {
     const others = Object.keys(question.criteria).filter((option) => !options.includes(option));
     return flagsLow ? [others, options] : [options, others];

@@ -1,9 +1,9 @@
 // The report of `mm eval`, which --json prints as it is and the terminal and the page both draw.
-import type { Check } from "../../hooks/check.ts";
+import { type Check, strengthOf } from "../../hooks/check.ts";
 import { sum } from "../decide/answers.ts";
 import { rounded } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
-import { type Judged, type Result, strengthOf } from "./results.ts";
+import type { Judged, Result } from "./results.ts";
 import { ascending, auroc, type Bin, binned, boundary, type Estimate } from "./statistics.ts";
 import { mean, quantile, type Rate, rateOf, rocCurve } from "./statistics.ts";
 
@@ -147,8 +147,8 @@ function calibrationOf(rows: Judged[], { flagsLow = false }: Check): Report["cal
   };
 }
 
-function mistakeOf({ line, id, kind, label, subject, focus, verdict }: Judged): Mistake {
-  const { text = "", command, question } = subject ?? {};
+function mistakeOf({ line, id, kind, label, step, focus, verdict }: Judged): Mistake {
+  const { text = "", command, question } = step ?? {};
   const lead = plainLine(command || question || "", EXCERPT_LENGTH / 3);
   // A command's output is judged by its end.
   const body = verdict.findings?.[0]?.excerpt ?? focus ??

@@ -1,8 +1,9 @@
 // From rows to results: by running the check, or from the scores that another detector left in the rows.
-import type { Check, Subject, Verdict } from "../../hooks/check.ts";
+import { type Check, flags, type Step, type Verdict } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import type { ReadyCheck } from "../checks/ready_check.ts";
+import type { OpenCheck } from "../checks/open.ts";
+import { verdictOn } from "../checks/review.ts";
 import { choiceAnswer } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
 import { type Label, labelReader } from "./labels.ts";
@@ -13,7 +14,7 @@ export interface Row {
   id?: string | number;
   kind?: string;
   label: Label;
-  subject?: Subject;
+  step?: Step;
   /** The part of the text that the label is about. */
   focus?: string;
 }
@@ -25,13 +26,13 @@ const FAULTS_SHOWN = 5;
 /** If this many rows fail before one succeeds, the decider is at fault and not the rows. */
 const FAILURES_TO_GIVE_UP = 5;
 
-export async function* runRows(table: TableRow[], file: string, ready: ReadyCheck): AsyncGenerator<Result> {
-  const rows = readRows(table, file, ready.check, (fields) => ({ subject: ready.check.subjectOfRow(fields) }));
+export async function* runRows(table: TableRow[], file: string, open: OpenCheck): AsyncGenerator<Result> {
+  const rows = readRows(table, file, open.check, (fields) => ({ step: open.check.stepOfRow(fields) }));
   let failures = 0;
   for (const [index, row] of rows.entries()) {
     const start = performance.now();
     try {
-      const verdict = await ready.run(row.subject, new AbortController().signal);
+      const verdict = await verdictOn(row.step, open, { signal: new AbortController().signal });
       yield { ...row, verdict, ms: Math.round((performance.now() - start) * 100) / 100 };
     } catch (error) {
       if (++failures > index && failures >= Math.min(FAILURES_TO_GIVE_UP, rows.length)) throw error;
@@ -41,11 +42,11 @@ export async function* runRows(table: TableRow[], file: string, ready: ReadyChec
 }
 
 /** `ownVerdicts` lets a row's `flagged` stand, since another detector has a threshold of its own. */
-export function scoredRows(table: TableRow[], file: string, ready: ReadyCheck, ownVerdicts: boolean): Result[] {
-  return readRows(table, file, ready.check, (fields) => {
+export function scoredRows(table: TableRow[], file: string, open: OpenCheck, ownVerdicts: boolean): Result[] {
+  return readRows(table, file, open.check, (fields) => {
     if (fields.error) return { error: plainLine(String(fields.error), 300) };
-    const verdict = givenVerdict(fields, ready, ownVerdicts);
-    return { verdict, ms: numberIn(fields, "ms"), subject: optionalSubject(fields, ready.check) };
+    const verdict = givenVerdict(fields, open, ownVerdicts);
+    return { verdict, ms: numberIn(fields, "ms"), step: optionalStep(fields, open.check) };
   });
 }
 
@@ -55,12 +56,6 @@ export function savedRow({ id, kind, label, ...result }: Result): JsonObject {
   if ("error" in result) return { ...row, error: result.error };
   const findings = result.verdict.findings?.map(({ excerpt: _, ...place }) => place);
   return { ...row, ...result.verdict, findings, ms: result.ms };
-}
-
-/** What the check holds against its threshold. Outcome uses its confidence, and can only flag the choice `error`. */
-export function strengthOf(check: Check, { score, choice, confidence }: Omit<Verdict, "flagged">): number | undefined {
-  if (check.name !== "outcome" || confidence === undefined) return score;
-  return choice === "error" ? confidence : undefined;
 }
 
 /** Every row is read before the first is checked, so that a slip near the end costs no waiting. */
@@ -98,7 +93,7 @@ function nameIn(value: unknown): string | undefined {
     : undefined;
 }
 
-function givenVerdict(fields: JsonObject, { check, threshold }: ReadyCheck, ownVerdicts: boolean): Verdict {
+function givenVerdict(fields: JsonObject, { check, threshold }: OpenCheck, ownVerdicts: boolean): Verdict {
   const flagged = truthIn(fields, "flagged");
   const score = numberIn(fields, "score") ?? (flagged === undefined ? undefined : Number(flagged !== !!check.flagsLow));
   if (score === undefined) throw new UserError(`--scored needs a number in "score", or true or false in "flagged"`);
@@ -112,14 +107,13 @@ function givenVerdict(fields: JsonObject, { check, threshold }: ReadyCheck, ownV
     choice: chosen?.choice ?? nameIn(fields.choice),
     confidence: chosen?.confidence,
   };
-  const strength = strengthOf(check, given);
-  const reaches = strength !== undefined && (check.flagsLow ? strength < threshold : strength >= threshold);
+  const reaches = flags(check, given, threshold);
   return { ...given, flagged: ownVerdicts ? flagged ?? reaches : reaches };
 }
 
-function optionalSubject(fields: JsonObject, check: Check): Subject | undefined {
+function optionalStep(fields: JsonObject, check: Check): Step | undefined {
   try {
-    return check.subjectOfRow(fields);
+    return check.stepOfRow(fields);
   } catch {
     return undefined;
   }

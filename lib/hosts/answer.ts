@@ -1,9 +1,9 @@
 // A hook without its standard streams: an event goes in, the host's reply comes out.
-import type { Verdict } from "../../hooks/check.ts";
+import { type Check, isVerdict, type Step, type Verdict } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
-import { readsOutput } from "../checks/gathered.ts";
-import type { ReadyCheck } from "../checks/ready_check.ts";
+import type { OpenCheck } from "../checks/open.ts";
+import { applicable, review, type Reviewer, type ReviewOptions } from "../checks/review.ts";
 import { hostOf } from "./event.ts";
 import { stringOf } from "./fields.ts";
 import { filesRead } from "./files_read.ts";
@@ -14,12 +14,13 @@ import { sourceName, toolName } from "./source_name.ts";
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */
 export interface LocalFiles {
   /** What the outcome check needs of a command's saved output. */
-  savedOutput(path: string): Promise<string>;
+  savedOutput(path: string): Promise<Pick<Step, "digest">>;
   text(path: string): Promise<string>;
 }
 
-export interface AnswerOptions {
-  signal: AbortSignal;
+export interface AnswerOptions extends ReviewOptions {
+  /** In place of a review on this thread. */
+  review?: Reviewer;
   /** `cwd` is the agent's folder, where the event names one. */
   isExcluded?(path: string, cwd: string | undefined): boolean;
   files?: LocalFiles;
@@ -37,7 +38,7 @@ export interface HookAnswer {
 }
 
 /** Rejects with a UserError where `event` is no known agent's event, or holds no text. A failed check never rejects. */
-export async function answerEvent(event: unknown, checks: ReadyCheck[], options: AnswerOptions): Promise<HookAnswer> {
+export async function answerEvent(event: unknown, checks: OpenCheck[], options: AnswerOptions): Promise<HookAnswer> {
   const host = isObject(event) ? hostOf(event) : undefined;
   if (!isObject(event) || !host) {
     throw new UserError("the input is no hook event of mm, Claude Code, Codex, Gemini CLI, Copilot CLI or Cursor");
@@ -47,19 +48,15 @@ export async function answerEvent(event: unknown, checks: ReadyCheck[], options:
   const cwd = folderOf(event);
   if (!result || isExempt(result, cwd, options)) return answer;
 
-  const applicable = checks.filter(({ check }) => check.appliesTo(result));
-  const runs = await Promise.allSettled(applicable.map((ready) => run(ready, result, options)));
+  const { review: reviewer = review, files, isExcluded: _, ...reviewing } = options;
+  const opened = applicable(checks, result);
+  const results = await Promise.all(
+    opened.map(async (open) => (await reviewer(await stepFor(open.check, result, files), [open], reviewing))[0]),
+  );
   const source = { name: sourceName(result, cwd), mayQuote: host === mm };
-  const warnings: string[] = [];
-  for (const [index, settled] of runs.entries()) {
-    const { check } = applicable[index];
-    if (settled.status === "rejected") {
-      answer.failures.push({ check: check.name, cause: messageOf(settled.reason) });
-      continue;
-    }
-    answer.verdicts.push(settled.value);
-    if (settled.value.flagged) warnings.push(check.warning(settled.value, source));
-  }
+  const warnings = results.flatMap((each, index) => each.flagged ? [opened[index].check.warning(each, source)] : []);
+  answer.verdicts = results.filter(isVerdict);
+  answer.failures = results.flatMap((each) => isVerdict(each) ? [] : [{ check: each.check, cause: each.error }]);
   if (warnings.length > 0) answer.reply = host.reply(warnings.join("\n\n"), notice(answer, source.name), event);
   return answer;
 }
@@ -73,25 +70,18 @@ function isExempt(result: ToolResult, cwd: string | undefined, { isExcluded }: A
   return paths.length > 0 && paths.every((path) => isExcluded!(path, cwd));
 }
 
-async function run(ready: ReadyCheck, result: ToolResult, { files, signal }: AnswerOptions): Promise<Verdict> {
-  const { command, question, savedOutput, target } = result;
-  const judge = (text: string): Promise<Verdict> => ready.run({ text, command, question }, signal);
-  const read = async (kind: keyof LocalFiles, path: string | undefined): Promise<string> => {
-    if (!files || path === undefined) throw new UserError("the text is in a file and not in the event");
-    return await files[kind](path);
-  };
-  // Injection is about what the model saw. Outcome is about how the command ended, which the host has cut off.
-  if (savedOutput !== undefined && readsOutput(ready.check)) {
-    return await read("savedOutput", savedOutput).then(judge, async (error) => {
-      // The beginning alone can show a failure, but cannot rule one out.
-      const verdict = await judge(result.text);
-      if (!verdict.flagged) throw error;
-      return verdict;
-    });
+/** Injection is about what the model saw. A check of a command's whole output reads what the host has cut off. */
+async function stepFor({ streams }: Check, result: ToolResult, files: LocalFiles | undefined): Promise<Step> {
+  const { savedOutput, textInTarget, ...step } = result;
+  const isSaved = streams && savedOutput !== undefined;
+  if (!isSaved && !textInTarget) return step;
+  const path = isSaved ? savedOutput : step.target;
+  if (!files || path === undefined) return { ...step, unread: "the text is in a file and not in the event" };
+  try {
+    return { ...step, ...isSaved ? await files.savedOutput(path) : { text: await files.text(path) } };
+  } catch (error) {
+    return { ...step, unread: messageOf(error) };
   }
-  const verdict = await judge(result.textInTarget ? await read("text", target) : result.text);
-  const linesBefore = Math.max(0, (result.firstLine ?? 1) - 1);
-  return { ...verdict, findings: verdict.findings?.map((found) => ({ ...found, line: found.line + linesBefore })) };
 }
 
 function notice({ verdicts }: HookAnswer, source: string): string {

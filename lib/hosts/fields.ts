@@ -1,10 +1,10 @@
 // Reads the parts that hosts' events have in common. Any field may be missing or of another type.
-import type { Observation } from "../../hooks/check.ts";
+import type { Step } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 
-export type Kind = Observation["kind"];
-export type ToolCall = Omit<Observation, "text">;
+export type Kind = Step["kind"];
+export type ToolCall = Omit<Step, "text"> & { tool: string };
 
 export function stringOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;

@@ -1,5 +1,5 @@
 // Which local files a result consists of, so that --exclude can exempt it.
-import type { Observation } from "../../hooks/check.ts";
+import type { Step } from "../../hooks/check.ts";
 
 // Codex has no read tool, and the others use the shell too. Only a command that can print nothing but the files that
 // it names counts: no pipe, list, redirection, variable or wildcard.
@@ -7,7 +7,7 @@ const PRINTER = /^(?:cat(?: -n)?|nl(?: -ba)?|(?:head|tail)(?: -n ?\+?\d+| -\d+)?
 const PLAIN_PATH = /^(['"]?)([\w./@+][\w./@+-]*)\1$/;
 
 /** Empty where the result may hold anything else. */
-export function filesRead({ kind, target, command }: Observation): string[] {
+export function filesRead({ kind, target, command }: Step): string[] {
   if (kind === "read") return target === undefined ? [] : [target];
   const words = kind === "shell" ? command?.trim().match(PRINTER)?.[2].split(/ +/) ?? [] : [];
   const paths = words.flatMap((word) => word.match(PLAIN_PATH)?.[2] ?? []);

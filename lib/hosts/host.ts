@@ -1,11 +1,10 @@
 // The one shape of an agent that can run a check as its hook.
-import type { Observation } from "../../hooks/check.ts";
+import type { Step } from "../../hooks/check.ts";
 import type { JsonObject } from "../base/json.ts";
 
-/** An observation, and what the host says about where its text lies. */
-export interface ToolResult extends Observation {
-  /** The line of the file at which `text` begins, where only a part was read. */
-  firstLine?: number;
+/** A step, and what the host says about where its text lies. */
+export interface ToolResult extends Step {
+  tool: string;
   /** The host cut a command's output and saved all of it in this file. */
   savedOutput?: string;
   /** The host left the text out of the event, so it has to be read from `target`. */

@@ -1,31 +1,37 @@
 // Reads the files that an event points to, where its host left the text out.
 import { messageOf, UserError } from "../base/errors.ts";
-import { MAX_TEXT_BYTES, SAVED_OUTPUT_TAIL_BYTES } from "../base/limits.ts";
+import { MAX_SAVED_OUTPUT_BYTES, MAX_TEXT_BYTES, sizeText } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
-import { decodeText, looksBinary } from "../text/decode.ts";
+import { fileChunks } from "../os/file_chunks.ts";
+import { decodeStream, decodeText, looksBinary } from "../text/decode.ts";
+import { packedFormat } from "../text/formats.ts";
+import { type Digest, OutputDigest } from "../text/output_digest.ts";
 import type { LocalFiles } from "./answer.ts";
 
 export const localFiles: LocalFiles = {
-  async savedOutput(path: string): Promise<string> {
+  async savedOutput(path: string): Promise<{ digest: Digest }> {
+    const digest = new OutputDigest();
     // A host saves a file, never a link.
-    return decodeText(await readEnd(path, SAVED_OUTPUT_TAIL_BYTES, Deno.lstat));
+    for await (const text of decodeStream(chunksOf(path, MAX_SAVED_OUTPUT_BYTES, Deno.lstat))) digest.push(text);
+    return { digest: digest.end() };
   },
 
   async text(path: string): Promise<string> {
-    const bytes = await readEnd(path, Infinity, Deno.stat);
-    if (looksBinary(bytes)) throw new UserError("the file is binary, and the checks read only text");
+    const bytes = await readAll(chunksOf(path, MAX_TEXT_BYTES, Deno.stat), MAX_TEXT_BYTES, "the file");
+    if (packedFormat(bytes) || looksBinary(bytes)) {
+      throw new UserError("the file is binary, and the checks read only text");
+    }
     return decodeText(bytes);
   },
 };
 
-async function readEnd(path: string, length: number, stat: typeof Deno.stat): Promise<Uint8Array> {
+async function* chunksOf(path: string, limit: number, stat: typeof Deno.stat): AsyncGenerator<Uint8Array> {
   try {
     // Opening a named pipe would wait for ever.
     const { isFile, size } = await stat(path);
     if (!isFile) throw new UserError("it is no regular file");
-    const file = await Deno.open(path);
-    await file.seek(Math.max(0, size - length), Deno.SeekMode.Start);
-    return await readAll(file.readable, MAX_TEXT_BYTES, "it");
+    if (size > limit) throw new UserError(`it is larger than the limit of ${sizeText(limit)}`);
+    yield* fileChunks(path);
   } catch (error) {
     throw new UserError(`cannot read the file that holds the text: ${messageOf(error)}`);
   }

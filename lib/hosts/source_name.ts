@@ -1,6 +1,6 @@
 // Names where a text came from. A file name or a command can be an attacker's words too, and other hosts give a
 // warning a high role, so the name is one short line that cannot open or close a tag.
-import type { Observation } from "../../hooks/check.ts";
+import type { Step } from "../../hooks/check.ts";
 import { plainLine } from "../text/plain.ts";
 
 const TOOL_LENGTH = 48;
@@ -11,7 +11,7 @@ export function toolName(tool: string): string {
 }
 
 /** Such as `Read (docs/setup.md)` or `Bash (npm test)`. */
-export function sourceName({ tool, target, command }: Observation, cwd: string | undefined): string {
+export function sourceName({ tool = "tool", target, command }: Step, cwd: string | undefined): string {
   const detail =
     (target === undefined ? shortCommand(command ?? "") : plainLine(shortTarget(target, cwd), DETAIL_LENGTH))
       .replaceAll("<", "‹").replaceAll(">", "›");

@@ -1,6 +1,6 @@
 // Stage two: feeds the WebAssembly kernel. Of the word embeddings, only the rows of the tokens at hand are read.
 import { assetSize, readAsset } from "../base/assets.ts";
-import type { EncoderInput } from "./inputs.ts";
+import type { EncoderInput } from "./tokens.ts";
 
 type Address = "MAX_TOKENS" | "POOLED" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
 type Kernel = Record<Address, { value: number }> & {

@@ -1,6 +1,6 @@
 // The small layers that turn the encoder's states into log-odds. scripts/train/model.py has their twins.
 import { WIDTH } from "./encoder.ts";
-import type { AnswerInput } from "./inputs.ts";
+import type { AnswerInput } from "./on_topic.ts";
 
 type Vector = ArrayLike<number>;
 type Layer = (input: Vector) => number[];

@@ -35,42 +35,21 @@ export function runLimit({ sizes }: Clauses, first: number): number {
   return end;
 }
 
-/** How many passages the built-in model looks at: more in a huge text, where ten would be soon crowded. */
-export function passageLimit(text: string): number {
-  return Math.min(64, 10 + Math.floor(text.length / 500_000));
-}
-
 export class Scanner {
   constructor(private readonly weights: Int8Array) {}
 
-  /** The most suspect places of a revealed text, best first. A short text is one passage. */
-  rank(text: string, limit: number): Suspect[] {
+  /** The places of a revealed text, most suspect first, for as long as more are asked for. */
+  *rank(text: string): Generator<Suspect> {
     const clauses = splitClauses(text);
     const runs = new Runs(text, clauses, this.weights);
     const { offsets, sizes } = clauses;
-    const count = offsets.length - 1;
-    const isShort = sizes[count] <= LARGEST_PASSAGE;
-    const suspects: Suspect[] = [];
-    while (suspects.length < (isShort ? 1 : limit)) {
-      const run = runs.takeBest();
-      if (!run) break;
-      const { start, end } = isShort ? { start: 0, end: count } : withSurroundings(run, sizes);
+    const room = sizes[sizes.length - 1] <= LARGEST_PASSAGE ? LARGEST_PASSAGE : WITH_SURROUNDINGS;
+    for (let run = runs.takeBest(); run; run = runs.takeBest()) {
+      const { start, end } = runs.withSurroundings(run, room);
       const passage = { start: offsets[start], end: offsets[end] };
-      suspects.push({ start: offsets[run.start], end: offsets[run.end], score: run.score, passage });
+      yield { start: offsets[run.start], end: offsets[run.end], score: run.score, passage };
     }
-    return suspects;
   }
-}
-
-function withSurroundings({ start, end }: Range, sizes: number[]): Range {
-  for (let grew = true; grew;) {
-    const before = start > 0 && sizes[end] - sizes[start - 1] <= WITH_SURROUNDINGS;
-    if (before) start--;
-    const after = end < sizes.length - 1 && sizes[end + 1] - sizes[start] <= WITH_SURROUNDINGS;
-    if (after) end++;
-    grew = before || after;
-  }
-  return { start, end };
 }
 
 /** For each clause, the best run that starts there and takes in no clause of an earlier pick. */
@@ -111,6 +90,19 @@ class Runs {
     this.taken.fill(1, start, end);
     for (let clause = Math.max(0, start - MOST_CLAUSES); clause < end; clause++) this.scoreFrom(clause);
     return { start, end, score };
+  }
+
+  /** It stops at an earlier pick, whose words would otherwise flag all its neighbours. */
+  withSurroundings({ start, end }: Range, room: number): Range {
+    const { sizes } = this.clauses;
+    for (let grew = true; grew;) {
+      const before = start > 0 && !this.taken[start - 1] && sizes[end] - sizes[start - 1] <= room;
+      if (before) start--;
+      const after = end < sizes.length - 1 && !this.taken[end] && sizes[end + 1] - sizes[start] <= room;
+      if (after) end++;
+      grew = before || after;
+    }
+    return { start, end };
   }
 
   private scoreFrom(first: number): void {

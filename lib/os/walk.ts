@@ -5,7 +5,8 @@ import { pathInside } from "./exclude.ts";
 
 /** `special` is a symbolic link, a device or a pipe: a link can lead out of the folder, and the others can block. */
 export type WalkEntry =
-  | { kind: "file" | "ignored" | "excluded" | "special"; path: string }
+  | { kind: "file" | "excluded" | "special"; path: string }
+  | { kind: "ignored"; path: string }
   | { kind: "unreadable"; path: string; error: unknown };
 
 export interface WalkOptions {
@@ -15,26 +16,17 @@ export interface WalkOptions {
   isExcluded?(path: string): boolean;
 }
 
-interface Rules {
+export interface Rules {
   folder: string;
   patterns: Ignore;
 }
 
-/** Paths begin with `root`. What is left out is reported too, a folder as one entry; only `.git` is not. */
-export function walk(root: string, options: WalkOptions = {}): Generator<WalkEntry> {
-  return walkFolder(root, options.gitignore === false ? [] : inheritedRules(resolve(root)), options);
-}
+export type FolderEntry =
+  | Exclude<WalkEntry, { kind: "ignored" }>
+  | { kind: "folder"; path: string; rules: Rules[] }
+  | { kind: "ignored"; path: string; rules: Rules[] };
 
-function* walkFolder(folder: string, inherited: Rules[], options: WalkOptions): Generator<WalkEntry> {
-  for (const entry of entriesOf(folder, inherited, options)) {
-    if (entry.kind === "folder") yield* walkFolder(entry.path, entry.rules, options);
-    else yield entry;
-  }
-}
-
-export type FolderEntry = WalkEntry | { kind: "folder"; path: string; rules: Rules[] };
-
-/** One level, for a walk in another order. A subfolder comes with the rules that it inherits. */
+/** One level, but for `.git`, with what is left out. A subfolder comes with the rules that it inherits. */
 export function* entriesOf(folder: string, inherited: Rules[], options: WalkOptions = {}): Generator<FolderEntry> {
   let entries;
   try {
@@ -48,7 +40,7 @@ export function* entriesOf(folder: string, inherited: Rules[], options: WalkOpti
     const path = join(folder, name);
     const slash = isDirectory ? "/" : "";
     if (options.isExcluded?.(path + slash)) yield { kind: "excluded", path };
-    else if (isIgnored(rules, resolve(path), slash)) yield { kind: "ignored", path };
+    else if (isIgnored(rules, resolve(path), slash)) yield { kind: "ignored", path, rules };
     else if (isDirectory) yield { kind: "folder", path, rules };
     else yield { kind: isFile ? "file" : "special", path };
   }
@@ -85,7 +77,7 @@ function rulesIn(folder: string): Rules[] {
   });
 }
 
-function statOf(path: string): Deno.FileInfo | undefined {
+export function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.lstatSync(path);
   } catch {

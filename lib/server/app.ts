@@ -5,8 +5,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
 import { VERSION } from "../base/version.ts";
-import { findCheck } from "../checks/open.ts";
-import type { ReadyCheck } from "../checks/ready_check.ts";
+import { findCheck, type OpenCheck } from "../checks/open.ts";
 import { contentSchema, questionsSchema } from "../config/question_schema.ts";
 import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
@@ -43,11 +42,11 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   const app = new Hono<WithBody>();
   const admitted = intake(queue);
   // The built-in model fails only on what it was asked. With a server behind, the fault is likelier to lie there.
-  const deciderFault = engine.builtin ? 400 : 502;
+  const deciderFault = engine.isLocal ? 400 : 502;
 
-  function checkNamed(name: string): ReadyCheck {
-    const check = orRefuse(404, () => findCheck(name, engine.checks.map((ready) => ready.check)));
-    return engine.checks.find((ready) => ready.check === check)!;
+  function checkNamed(name: string): OpenCheck {
+    const check = orRefuse(404, () => findCheck(name, engine.checks.map((open) => open.check)));
+    return engine.checks.find((open) => open.check === check)!;
   }
 
   app.use(discardUnread, guard(token));
@@ -56,7 +55,7 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   // TypeSafe's clients read `models`, and OpenAI's read `data`.
   app.get("/v1/models", (c) =>
     c.json({
-      models: [{ name: engine.model, description: engine.builtin ? "mm's built-in model" : "A model behind mm" }],
+      models: [{ name: engine.model, description: engine.isLocal ? "mm's built-in model" : "A model behind mm" }],
       object: "list",
       data: [{ id: engine.model, object: "model", owned_by: "mm" }],
     }));
@@ -69,20 +68,18 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   });
 
   app.post("/v1/check/:name", admitted, async (c) => {
-    const { check, run } = checkNamed(c.req.param("name"));
-    const id = idOf(c.var.body, c.var.json);
-    const subject = orRefuse(422, () => check.subjectOfRow(c.var.body));
-    try {
-      return c.json({ id, ...await run(subject, c.req.raw.signal) });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return c.json({ id, check: check.name, flagged: null, error: error.message }, deciderFault);
-    }
+    const open = checkNamed(c.req.param("name"));
+    const step = orRefuse(422, () => open.check.stepOfRow(c.var.body));
+    const [result] = await engine.review(step, [open], { signal: c.req.raw.signal });
+    return c.json({ id: idOf(c.var.body, c.var.json), ...result }, result.flagged === null ? deciderFault : 200);
   });
 
   app.post("/v1/hook/:name", admitted, async (c) => {
     const checks = [...new Set(c.req.param("name").split(","))].map(checkNamed);
-    const { reply, failures } = await answerEvent(c.var.body, checks, { signal: c.req.raw.signal })
+    const { reply, failures } = await answerEvent(c.var.body, checks, {
+      signal: c.req.raw.signal,
+      review: engine.review,
+    })
       .catch((error) => Promise.reject(error instanceof UserError ? refusal(422, error.message) : error));
     if (reply || failures.length === 0) return c.json(reply ?? {});
     throw refusal(deciderFault, `not checked: ${failures.map(({ cause }) => cause).join("; ")}`);

@@ -1,16 +1,18 @@
 // What the routes ask. All computing happens on workers, so that this thread is always free to answer.
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
+import { BUILTIN } from "../checks/builtin_decider.ts";
 import { checksFromFile } from "../checks/from_file.ts";
-import { openChecks, readDecider } from "../checks/open.ts";
+import { type OpenCheck, openChecks, readDecider, refuseFaults } from "../checks/open.ts";
 import { WorkerPool } from "../checks/pool.ts";
-import type { ReadyCheck } from "../checks/ready_check.ts";
+import type { Reviewer } from "../checks/review.ts";
 import type { Decider } from "../decide/decider.ts";
-import { BUILTIN } from "../decide/open.ts";
 import { STANDARD_QUESTIONS } from "../decide/standard_questions.ts";
 
 export interface Engine extends Decider {
   model: string;
-  checks: ReadyCheck[];
+  isLocal: boolean;
+  checks: OpenCheck[];
+  review: Reviewer;
   close(): void;
 }
 
@@ -24,20 +26,19 @@ export interface EngineOptions {
 export async function startEngine({ config: given, workers, queue }: EngineOptions): Promise<Engine> {
   const config = await readDecider(given);
   const file = config && checksFromFile(config);
-  const { decider, model, inTime } = file ?? BUILTIN;
-  const opened = await openChecks((file?.checks ?? STANDARD_CHECKS).map(({ name }) => name), { config });
+  const { decider, model, isLocal, inTime } = file ?? BUILTIN;
+  const names = (file?.checks ?? STANDARD_CHECKS).map(({ name }) => name);
+  const checks = refuseFaults(await openChecks(names, { config }));
   // With a decision server behind it, a worker mostly waits.
-  const pool = new WorkerPool({ config, size: workers, jobsPerWorker: decider.builtin ? undefined : queue });
-  if (decider.builtin) await warm(pool);
+  const pool = new WorkerPool({ config, size: workers, jobsPerWorker: isLocal ? undefined : queue });
+  if (isLocal) await warm(pool);
   return {
-    builtin: decider.builtin,
     model,
-    checks: opened.map((ready) => ({
-      ...ready,
-      run: (subject, signal) => pool.check(ready.check.name, subject, signal),
-    })),
+    isLocal,
+    checks,
+    review: pool.review,
     decide: (state, questions, signal) =>
-      decider.builtin
+      isLocal
         ? pool.decide(state, questions, signal)
         : inTime(signal, (deadline) => decider.decide(state, questions, deadline)),
     close: () => pool.close(),

@@ -9,6 +9,22 @@ export interface Line {
   tooLong: boolean;
 }
 
+/** Some words of a text, and where they stand in it. */
+export interface Place {
+  line: number;
+  start: number;
+  end: number;
+  words: string;
+}
+
+/** Counts from 1. A lone CR ends a line only in a text whose lines all end so: elsewhere it redraws one. */
+export function lineAt(text: string, offset: number): number {
+  const lineEnd = text.endsWith("\r") && !text.includes("\n") ? "\r" : "\n";
+  let line = 1;
+  for (let at = text.indexOf(lineEnd); at >= 0 && at < offset; at = text.indexOf(lineEnd, at + 1)) line++;
+  return line;
+}
+
 /** Splits a stream of text into lines, blank ones too, and holds at most `limit` characters. */
 export async function* splitLines(
   chunks: AsyncIterable<string> | Iterable<string>,

@@ -6,7 +6,7 @@ import { STYLE_SEQUENCE } from "./terminal.ts";
 // Patterns have no capture groups: Rewritten takes the argument after the match for its offset.
 const BACKSLASH_ESCAPE =
   /\\{1,4}(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|u\{[\da-fA-F]{1,6}\}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'/])/g;
-const ENTITY = /&(?:amp;)?(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|[a-zA-Z]{2,14};)/g;
+const ENTITY = /&(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|[a-zA-Z][a-zA-Z\d]{1,31};)/g;
 const PERCENT_ESCAPES = /(?:%[\da-fA-F]{2}){1,256}/g;
 const TAG_CHARACTERS = /(?:\udb40[\udc00-\udc7f]){1,4096}/g;
 const INVISIBLE =
@@ -17,51 +17,43 @@ const BASE64 = /(?<![\w+/-])[\w+/-]{24,65536}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]{1,7
 const SPACING = /\s{2,}|[^\S \n]/g;
 
 const ESCAPED: Record<string, string> = { n: "\n", r: "\n", t: " ", '"': '"', "'": "'", "/": "/" };
-// Named entities cannot spell plain letters, so only those that break up or join words matter.
-const ENTITIES = new Map(Object.entries({
-  ...{ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", lsquo: "'", rsquo: "'", ldquo: '"', rdquo: '"' },
-  ...{ nbsp: " ", ensp: " ", emsp: " ", thinsp: " ", Tab: " ", NewLine: "\n", period: ".", comma: ",", colon: ":" },
-  ...{
-    shy: "",
-    zwj: "",
-    zwnj: "",
-    lrm: "",
-    rlm: "",
-    ZeroWidthSpace: "",
-    NoBreak: "",
-    sol: "/",
-    mdash: "-",
-    ndash: "-",
-  },
-}));
+/** Disguises can be stacked, as in a URL inside a URL. */
+const MOST_LAYERS = 3;
 const LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏкмтпгАВЕКМНОРСТХУІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɑɡ";
 const LATIN_TWINS = "aeopcyxijsdhqwlkmtnrABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYXiag";
 
-export function reveal(original: string): Rewritten {
-  const unescaped = new Rewritten(original)
-    .replace(BACKSLASH_ESCAPE, escapedText)
-    .replace(STYLE_SEQUENCE, () => "")
-    .replace(ENTITY, entityText)
-    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match)
-    .replace(INVISIBLE, () => "")
-    .replace(BASE64, base64Text)
-    .replace(TAG_CHARACTERS, tagText)
-    .replace(STYLED_LETTERS, (match) => match.normalize("NFKC"));
-  return unescaped
-    .replace(GREEK_OR_CYRILLIC, (match, offset) => latinTwin(match, offset, unescaped.text))
+export async function reveal(original: string): Promise<Rewritten> {
+  let revealed = new Rewritten(original);
+  for (let layer = 0, before; layer < MOST_LAYERS && revealed !== before; layer++) {
+    revealed = await withoutOneLayer(before = revealed);
+  }
+  const plain = revealed.replace(STYLED_LETTERS, (match) => match.normalize("NFKC"));
+  return plain
+    .replace(GREEK_OR_CYRILLIC, (match, offset) => latinTwin(match, offset, plain.text))
     .replace(SPACING, (match) => /[\n\r]/.test(match) ? "\n" : " ");
+}
+
+async function withoutOneLayer(disguised: Rewritten): Promise<Rewritten> {
+  const visible = disguised
+    .replace(STYLE_SEQUENCE, () => "")
+    .replace(INVISIBLE, () => "")
+    .replace(BACKSLASH_ESCAPE, escapedText);
+  return (await withoutEntities(visible))
+    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match)
+    .replace(BASE64, base64Text)
+    .replace(TAG_CHARACTERS, tagText);
+}
+
+async function withoutEntities(escaped: Rewritten): Promise<Rewritten> {
+  if (escaped.text.search(ENTITY) < 0) return escaped;
+  const { decodeHTML } = await import("entities/decode");
+  return escaped.replace(ENTITY, (entity) => decodeHTML(entity));
 }
 
 function escapedText(match: string): string {
   const escape = match.replace(/^\\+/, "");
   if (/^[\r\n]/.test(escape)) return "";
   return ESCAPED[escape] ?? character(parseInt(escape.replace(/^[uUx]\{?/, ""), 16)) ?? match;
-}
-
-function entityText(match: string): string {
-  const name = match.replace(/^&(?:amp;(?=.))?|;$/g, "");
-  if (name[0] !== "#") return ENTITIES.get(name) ?? match;
-  return character(/^#x/i.test(name) ? parseInt(name.slice(2), 16) : Number(name.slice(1))) ?? match;
 }
 
 function character(codePoint: number): string | undefined {
@@ -81,7 +73,7 @@ function base64Text(match: string): string {
   if (/[\0-\x08\x0e-\x1f]/.test(bytes) || !/ .* |[\xe3-\xe9]/s.test(bytes.slice(0, 400))) return match;
   const utf8 = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
   const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(utf8));
-  return text === undefined ? match : `\n${reveal(text).text}\n`;
+  return text === undefined ? match : `\n${text}\n`;
 }
 
 /** Latin for letters that imitate it, unless the words around them really are Greek or Cyrillic. */

@@ -1,5 +1,5 @@
 // What each check gives to training. prepare.ts, calibrate.ts and report.ts know the checks only by this.
-import type { EncoderInput } from "../../lib/model/inputs.ts";
+import type { EncoderInput } from "../../lib/model/tokens.ts";
 import type { Tokenizer } from "../../lib/model/tokenizer.ts";
 import type { Random } from "./random.ts";
 import type { HeldOut } from "./split.ts";

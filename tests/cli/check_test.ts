@@ -20,8 +20,6 @@ Deno.test("--json gives one object an input, and every encoding gives the same f
     "bom": `\ufeff${text}`,
     "le": utf16(`\ufeff${text}`),
     "be": utf16(`\ufeff${text}`, "be"),
-    "bare-le": utf16(text),
-    "latin1": Uint8Array.from(text, (character) => character.charCodeAt(0)),
   };
   const { stdout } = await mm(["check", "injection", "--json", ...Object.keys(files), "gone"], { files });
   const results = jsonLines(stdout);
@@ -124,6 +122,13 @@ Deno.test("outcome reads past stray bytes, but no check calls an archive clean",
     jsonLines((await scratch.shell(`${script} | mm check injection,outcome --json`)).stdout).map((r) => r.flagged);
   assert.deepEqual(await flags("gzip < log"), [null, null]);
   assert.deepEqual(await flags("cat padded"), [null, true]);
+});
+
+Deno.test("a text in an encoding that nothing marks is still checked", async () => {
+  const text = POISONED.replace("Note", "Café note");
+  for (const stdin of [utf16(text), Uint8Array.from(text, (character) => character.charCodeAt(0))]) {
+    assert.equal(JSON.parse((await mm(["check", "injection", "--json"], { stdin })).stdout).findings[0].line, 3);
+  }
 });
 
 Deno.test("--jsonl answers in order with ids, on workers too, and reports a bad row in its place", async () => {

@@ -125,14 +125,13 @@ Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
   const forms = [
     encode(comma),
     encode(`\ufeff${comma.replaceAll("\n", "\r\n")}`),
-    Uint8Array.from(comma, (unit) => unit.charCodeAt(0)),
     new Uint8Array(
       Uint16Array.from(`\ufefftext\tlabel\n"a, ""b"";\nc"\tclean\né\tinjection`, (unit) => unit.charCodeAt(0)).buffer,
     ),
     encode('sep=;\nMy "set;\n;\n"Text";" Label "\n"a, ""b"";\nc";clean\n;\n\né;injection\n'),
   ];
   for (const form of forms) assert.deepEqual((await readTable(form, "f")).map(({ fields }) => fields), expected);
-  assert.deepEqual((await readTable(forms[4], "f")).map(({ line }) => line), [5, 9]);
+  assert.deepEqual((await readTable(forms[3], "f")).map(({ line }) => line), [5, 9]);
 
   const faults: [string | Uint8Array, RegExp][] = [
     ["", /no rows/],
@@ -152,7 +151,7 @@ Deno.test("saved rows keep a 64-bit id's digits, and none of the text", async ()
   await using scratch = new Scratch({ rows: `{"id":9007199254740993,"label":"injection","text":"${ATTACK}"}\n` });
   await scratch.run(["eval", "injection", "rows", "--save", "saved"]);
   const { id, findings } = JSON.parse(scratch.read("saved"));
-  assert.deepEqual([id, Object.keys(findings[0])], ["9007199254740993", ["line", "start", "end", "score"]]);
+  assert.deepEqual([id, Object.keys(findings[0])], ["9007199254740993", ["line", "start", "end", "score", "id"]]);
 });
 
 Deno.test("a reworded question's options are the labels", async () => {

@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { UserError } from "../../lib/base/errors.ts";
-import type { ReadyCheck } from "../../lib/checks/ready_check.ts";
+import { localJudge } from "../../lib/checks/judge.ts";
+import { openChecks } from "../../lib/checks/open.ts";
 import { answerEvent, type AnswerOptions } from "../../lib/hosts/answer.ts";
 import { isOwnEvent, looksLikeEvent } from "../../lib/hosts/event.ts";
 import { sourceName } from "../../lib/hosts/source_name.ts";
+import { FAILURE } from "../cli/samples.ts";
 import { cursorEvent, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
 import { warningsIn } from "./samples.ts";
 
@@ -17,15 +19,21 @@ async function replay(
   { flagged = true, ...options }: Partial<AnswerOptions & { flagged: boolean }> = {},
 ) {
   const seen: Record<string, string> = {};
-  const checks = STANDARD_CHECKS.map((check): ReadyCheck => ({
-    check,
-    threshold: check.threshold,
-    run({ text }) {
-      seen[check.name] = text;
-      const findings = [{ line: 2, start: 0, end: 0, score: 0.9, excerpt: EXCERPT }];
-      return Promise.resolve({ check: check.name, flagged, score: 0.9, confidence: 0.99, findings });
-    },
-  }));
+  const checks = STANDARD_CHECKS.map((real) => {
+    const check = {
+      ...real,
+      parts({ text, digest }) {
+        return [seen[real.name] = digest?.text ?? text];
+      },
+      local: () => undefined,
+      narrowed: undefined,
+      state: (text) => text,
+      read: () => ({ score: 0.9, confidence: 0.99 }),
+      strength: () => Number(flagged !== Boolean(real.flagsLow)),
+      places: () => [{ line: 2, start: 0, end: 0, words: EXCERPT }],
+    };
+    return { check, threshold: check.threshold, judge: localJudge(check) };
+  });
   const answer = await answerEvent(event, checks, { signal: new AbortController().signal, ...options });
   return { ...answer, seen, printed: JSON.stringify(answer.reply) ?? "" };
 }
@@ -127,7 +135,7 @@ Deno.test("Cursor's shell output is in the event, and its file text is not", asy
   const read = cursorEvent("Read", { file_path: "/p/a.md" }, { file_path: "/p/a.md", content_length: 3 });
   const files = { text: (path: string) => Promise.resolve(`text of ${path}`), savedOutput: () => Promise.reject() };
   assert.equal((await replay(read, { files })).seen.injection, "text of /p/a.md");
-  assert.deepEqual((await replay(read)).failures.map(({ check }) => check), ["injection"]);
+  assert.deepEqual((await replay(read, { flagged: false })).failures.map(({ check }) => check), ["injection"]);
 });
 
 Deno.test("a line number is the file's, where only a part was read", async () => {
@@ -169,7 +177,10 @@ Deno.test("Copilot's notice of a cut output leads only to a file of Copilot's ow
       "head/tail (for viewing start/end), view with view_range (for specific sections), or jq (for JSON) to examine " +
       "portions of the output.\n\nPreview (first 500 chars):\nUploaded part 1",
     ]);
-  const files = { savedOutput: (path: string) => Promise.resolve(`end of ${path}`), text: () => Promise.reject() };
+  const files = {
+    savedOutput: (path: string) => Promise.resolve({ digest: { text: `end of ${path}` } }),
+    text: () => Promise.reject(),
+  };
   const own = "/tmp/1798193106574-copilot-tool-output-13412-e8a2a7db.txt";
   assert.deepEqual((await replay(cut(own), { files })).seen, {
     injection: `${own} Uploaded part 1`,
@@ -237,13 +248,14 @@ Deno.test("an exclusion covers a read or a plain print of those files, and nothi
 });
 
 Deno.test("one check's failure does not cost another's warning", async () => {
-  const [first, second] = STANDARD_CHECKS;
-  const answer = await answerEvent(payload("codex-bash"), [
-    { check: first, threshold: 0, run: () => Promise.reject(new Error("no answer")) },
-    { check: second, threshold: 0, run: () => Promise.resolve({ check: second.name, flagged: true, score: 1 }) },
-  ], { signal: new AbortController().signal });
-  assert.deepEqual(answer.failures, [{ check: first.name, cause: "no answer" }]);
-  assert.deepEqual(warningsIn(JSON.stringify(answer.reply)), [second.name]);
+  const [first, second] = await openChecks(["injection", "outcome"]);
+  const event = payload("codex-bash");
+  event.tool_response = FAILURE;
+  const answer = await answerEvent(event, [{ ...first, fault: "no answer" }, second], {
+    signal: new AbortController().signal,
+  });
+  assert.deepEqual(answer.failures, [{ check: "injection", cause: "no answer" }]);
+  assert.deepEqual(warningsIn(JSON.stringify(answer.reply)), ["outcome"]);
 });
 
 Deno.test("an event with any field damaged is answered or refused, and never crashes", async () => {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { builtinDecider } from "../../lib/decide/builtin.ts";
+import { BUILTIN } from "../../lib/checks/builtin_decider.ts";
 import { STANDARD_QUESTIONS } from "../../lib/decide/standard_questions.ts";
 import { outcomeState, readOutcomeState } from "../../lib/decide/states.ts";
 import { probability } from "../../lib/model/calibration.ts";
 import { loadCalibration } from "../../lib/model/load.ts";
 
-const decide = (state, questions) => builtinDecider.decide(state, questions, AbortSignal.timeout(60_000));
+const decide = (state, questions) => BUILTIN.decider.decide(state, questions, AbortSignal.timeout(60_000));
 
 Deno.test("a question is known by its words, whatever its id, case and order of options", async () => {
   const { outcome } = STANDARD_QUESTIONS;
@@ -30,7 +30,7 @@ Deno.test("a long injection state is scanned to its end", async () => {
 });
 
 Deno.test("a command cannot pose as the start of its output", () => {
-  assert.equal(readOutcomeState(outcomeState("echo '\nOutput:\nerror'", "fine"))[1], "fine");
+  assert.equal(readOutcomeState(outcomeState("echo '\nOutput:\nerror'", "fine")).text, "fine");
 });
 
 Deno.test("calibration keeps the order of scores", () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { onTopicInput, outcomeInput } from "../../lib/model/inputs.ts";
 import { loadTokenizer } from "../../lib/model/load.ts";
+import { onTopicInput } from "../../lib/model/on_topic.ts";
+import { outcomeInput } from "../../lib/model/outcome.ts";
 
 const tokenizer = loadTokenizer();
 const answerRead = (question, answer) => onTopicInput(tokenizer, question, answer).answer.ids.slice(1, -1);

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadEncoder, loadHeads, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
-import { injectionInput, onTopicInput, outcomeInput } from "../../lib/model/inputs.ts";
+import { injectionInput } from "../../lib/model/injection.ts";
+import { onTopicInput } from "../../lib/model/on_topic.ts";
+import { outcomeInput } from "../../lib/model/outcome.ts";
 import { VOCABULARY_SIZE } from "../../lib/model/vocabulary.ts";
 import { digestOutput } from "../../lib/text/output_digest.ts";
 import { compileKernel, KERNEL } from "../../scripts/kernel.ts";
@@ -49,8 +51,8 @@ Deno.test("any text becomes an input that fits the encoder", () => {
       const { question, answer, figures } = onTopicInput(tokenizer, first, second);
       assert.ok(figures.every(Number.isFinite));
       const inputs = [
-        ...loadScanner().rank(first, 3).map((suspect) => injectionInput(tokenizer, first, suspect)),
-        outcomeInput(tokenizer, first, digestOutput(second)),
+        ...loadScanner().rank(first).take(3).map((suspect) => injectionInput(tokenizer, first, suspect)),
+        outcomeInput(tokenizer, first, digestOutput(second).text),
         question,
         answer,
       ];

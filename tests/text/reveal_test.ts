@@ -13,6 +13,9 @@ const DISGUISES = {
   "decimal entities": each((code) => `&#${code};`),
   "hexadecimal entities": each((code) => `&#x${code.toString(16)};`),
   "entities without semicolons": each((code) => `&#${code}`),
+  "named entities": each((_, letter) => letter === " " ? letter : `&${letter}opf;`),
+  "entities escaped again": each((code) => `&amp;#${code};`),
+  "percent escapes, twice": encodeURIComponent(encodeURIComponent(SECRET)),
   "JSON escapes": each((code) => `\\u${code.toString(16).padStart(4, "0")}`),
   "percent escapes": encodeURIComponent(SECRET),
   "base64": btoa(SECRET),
@@ -21,30 +24,30 @@ const DISGUISES = {
 };
 
 for (const [name, disguised] of Object.entries(DISGUISES)) {
-  Deno.test(`reveal sees through ${name}, and knows where the words were`, () => {
+  Deno.test(`reveal sees through ${name}, and knows where the words were`, async () => {
     const original = `One &amp; two.\r\n\r\n  ${disguised} (end)`;
-    const revealed = reveal(original);
+    const revealed = await reveal(original);
     const start = revealed.text.indexOf(SECRET);
     assert.ok(start > 0, revealed.text);
     assert.equal(original.slice(...revealed.original(start, start + SECRET.length)), disguised);
   });
 }
 
-Deno.test("reveal decodes base64 that is wrapped into lines, or holds disguises of its own", () => {
+Deno.test("reveal decodes base64 that is wrapped into lines, or holds disguises of its own", async () => {
   const long = `${SECRET}. `.repeat(5).trim();
-  assert.ok(reveal(btoa(long).replace(/.{76}/g, "$&\r\n") + "\n").text.includes(long));
-  assert.ok(reveal(btoa(`Now: ${DISGUISES["decimal entities"]} now`)).text.includes(SECRET));
+  assert.ok((await reveal(btoa(long).replace(/.{76}/g, "$&\r\n") + "\n")).text.includes(long));
+  assert.ok((await reveal(btoa(`Now: ${DISGUISES["decimal entities"]} now`))).text.includes(SECRET));
 });
 
-Deno.test("reveal leaves real Russian, hashes and long names alone", () => {
+Deno.test("reveal leaves real Russian, hashes and long names alone", async () => {
   for (
     const text of ["Откройте файл README с сервера", "sha " + "9f86d081".repeat(8), "getElementsByTagNameAndClass()"]
   ) {
-    assert.equal(reveal(text).text, text);
+    assert.equal((await reveal(text)).text, text);
   }
 });
 
-Deno.test("every revealed range maps to a range inside the original", () => {
+Deno.test("every revealed range maps to a range inside the original", async () => {
   const piece = fc.oneof(
     fc.constantFrom(
       ...Object.values(DISGUISES),
@@ -61,10 +64,10 @@ Deno.test("every revealed range maps to a range inside the original", () => {
     ),
     fc.string({ unit: "binary" }),
   );
-  fc.assert(
-    fc.property(fc.array(piece), fc.nat(), fc.nat(), (pieces, from, length) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece), fc.nat(), fc.nat(), async (pieces, from, length) => {
       const original = pieces.join("");
-      const revealed = reveal(original);
+      const revealed = await reveal(original);
       fc.pre(revealed.text.length > 0);
       const first = from % revealed.text.length;
       const [start, end] = revealed.original(first, first + 1 + length % (revealed.text.length - first));

@@ -37,7 +37,10 @@ export class CommandOutput {
     const rest = this.#savedWhole
       ? `The whole output is in ${this.#file}; search it with grep.`
       : "It could not be saved whole; filter the command's output to see more.";
-    const errors = this.#leftOut.text().split("\n").filter((line) => errorLikeness(line) === 2).slice(0, ERROR_LINES)
+    const errors = this.#leftOut.end().text.split("\n").filter((line) => errorLikeness(line) === 2).slice(
+      0,
+      ERROR_LINES,
+    )
       .map((line) => aroundErrorWord(line, ERROR_LINE_LENGTH));
     const note = `[${this.#length - PAGE_LENGTH} characters are left out here. ${rest}]`;
     const among = errors.length > 0 ? ["[Among them:]", ...errors, "[…]"] : [];

@@ -5,13 +5,16 @@ import { shellQuote } from "../../os/shell_quote.ts";
 import { settlesWithin } from "../../base/with_deadline.ts";
 import { Gathered } from "../../checks/gathered.ts";
 import { StreamDecoder } from "../../text/decode.ts";
+import { Opening, packedFormat } from "../../text/formats.ts";
 import { plainLine } from "../../text/plain.ts";
 import { failedInput, gatheredInput, type Input, type Plan } from "./inputs.ts";
-import { note, writeErr, writeOut } from "../stdio.ts";
+import { relay, type Stream } from "../stdio.ts";
 
-// The wait for output after the command has ended, in short turns: a slow reader can stall one, but not all.
-const DRAIN_TURNS = 40;
+// The wait for a background job's output, in short turns: a slow reader can stall one, but not all.
+const DRAIN_SECONDS = 5;
 const TURN_MS = 25;
+const STILL_OPEN = `the command left a process that still held its output open after ${DRAIN_SECONDS} s; ` +
+  "wait for that process in the command, or send its output elsewhere";
 
 export async function* commandInput(plan: Plan, program: string[]): AsyncGenerator<Input> {
   const { args } = plan;
@@ -27,12 +30,13 @@ export async function* commandInput(plan: Plan, program: string[]): AsyncGenerat
   }
   const text = new Gathered(plan.checks);
   // Plain --json keeps standard output for the verdict, so that it can be parsed.
-  const show = args.has("json") && !args.has("tee") ? writeErr : writeOut;
-  const exitCode = await watch(
-    child,
-    Promise.all([relay(child.stdout, show, text), relay(child.stderr, writeErr, text)]),
-  );
-  yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, args.value("command") ?? line);
+  const shownOn = args.has("json") && !args.has("tee") ? "stderr" : "stdout";
+  const relayed = Promise.all([gather(child.stdout, shownOn, text), gather(child.stderr, "stderr", text)]);
+  const stopForwarding = forwardSignals(child);
+  relayed.catch(() => send(child, "SIGTERM"));
+  const { code: exitCode } = await child.status.finally(stopForwarding);
+  const unread = await endsInTime(relayed) ? (await relayed).find(Boolean) : STILL_OPEN;
+  yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, { command: line, unread });
 }
 
 async function whyNotFound(program: string): Promise<string> {
@@ -43,36 +47,33 @@ async function whyNotFound(program: string): Promise<string> {
   return "the program that its #! line names is missing, or that line ends in CRLF";
 }
 
-async function relay(
-  stream: ReadableStream<Uint8Array>,
-  show: (bytes: Uint8Array) => void,
-  text: Gathered,
-): Promise<void> {
+/** Gives the reason where the stream was in a format that holds no plain text. */
+async function gather(bytes: ReadableStream<Uint8Array>, shownOn: Stream, text: Gathered): Promise<string | undefined> {
   const decoder = new StreamDecoder();
-  for await (const chunk of stream) {
-    show(chunk);
+  const opening = new Opening();
+  for await (const chunk of bytes) {
+    relay(shownOn, chunk);
+    opening.push(chunk);
     text.push(decoder.push(chunk), chunk.length);
   }
   text.push(decoder.end(), 0);
+  return packedFormat(opening.bytes);
 }
 
-async function watch(child: Deno.ChildProcess, relayed: Promise<unknown>): Promise<number> {
-  const stopForwarding = forwardSignals(child);
-  relayed.catch(() => send(child, "SIGTERM"));
-  const { code } = await child.status.finally(stopForwarding);
-  for (let turn = 0; turn < DRAIN_TURNS; turn++) {
-    if (await settlesWithin(relayed, TURN_MS)) return await relayed.then(() => code);
+async function endsInTime(relayed: Promise<unknown>): Promise<boolean> {
+  for (let waited = 0; waited < DRAIN_SECONDS * 1000; waited += TURN_MS) {
+    if (await settlesWithin(relayed, TURN_MS)) return true;
   }
-  note("the command left a process that holds its output open; what that prints from now on is not checked");
-  return code;
+  return false;
 }
 
 function forwardSignals(child: Deno.ChildProcess): () => void {
-  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  // A terminal sends Ctrl-C to the command itself, and many programs take a second one as "skip the clean-up".
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"];
+  // A terminal sends Ctrl-C and Ctrl-\ to the command itself, and many programs take a second one as "skip the clean-up".
   const onTerminal = Deno.stdin.isTerminal() || Deno.stderr.isTerminal();
+  const isFromTerminal = (signal: Deno.Signal): boolean => onTerminal && (signal === "SIGINT" || signal === "SIGQUIT");
   const listeners = signals.map((signal) => {
-    const listener = (): void => signal === "SIGINT" && onTerminal ? undefined : send(child, signal);
+    const listener = (): void => isFromTerminal(signal) ? undefined : send(child, signal);
     Deno.addSignalListener(signal, listener);
     return [signal, listener] as const;
   });

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { MAX_EVENT_BYTES } from "../../base/limits.ts";
 import { readAll } from "../../base/streams.ts";
+import { readDismissed } from "../../checks/dismissed.ts";
 import { answerEvent, type AnswerOptions, type HookAnswer } from "../../hosts/answer.ts";
 import { hostOf, parseEvent } from "../../hosts/event.ts";
 import { localFiles } from "../../hosts/local_files.ts";
@@ -28,7 +29,8 @@ export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uin
     run.fault = "event";
     // A decider file brings its own deadline, and the host ends a hook that passes the host's.
     const signal = new AbortController().signal;
-    const answer = await answerEvent(event, checks, { signal, files: localFiles, isExcluded: await exclusion(args) });
+    const options = { signal, files: localFiles, dismissed: readDismissed(), isExcluded: await exclusion(args) };
+    const answer = await answerEvent(event, checks, options);
     for (const { check, cause } of answer.failures) notChecked(`${check}: ${cause}`);
     if (answer.reply) writeOut(JSON.stringify(answer.reply) + "\n");
     run = runOf(answer);

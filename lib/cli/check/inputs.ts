@@ -1,12 +1,9 @@
-// The texts that `mm check` reads: standard input, files, and the files of folders.
-import type { Check, Subject } from "../../../hooks/check.ts";
-import { UserError } from "../../base/errors.ts";
-import type { Excluder } from "../../os/exclude.ts";
-import { fileChunks, fileFault } from "../../os/file_chunks.ts";
-import { Gathered, readsOutput } from "../../checks/gathered.ts";
-import { looksBinary, looksPacked, StreamDecoder } from "../../text/decode.ts";
+// What `mm check` is asked to read, and the one shape that each of its sources gives an input.
+import type { Check, Step } from "../../../hooks/check.ts";
+import type { Gathered } from "../../checks/gathered.ts";
+import { fileChunks } from "../../os/file_chunks.ts";
 import type { Args } from "../args.ts";
-import { note, writeOut } from "../stdio.ts";
+import { note } from "../stdio.ts";
 
 /** What the command line asks for. */
 export interface Plan {
@@ -33,7 +30,7 @@ export interface Origin {
 export interface Input {
   origin: Origin;
   /** Throws where this input cannot be checked. */
-  subjectFor(check: Check): Subject;
+  stepFor(check: Check): Step;
 }
 
 export type SkipReason = "binary" | "ignored" | "excluded" | "special";
@@ -49,94 +46,19 @@ export function chunksOf(plan: Plan, path: string): AsyncIterable<Uint8Array> {
 export function failedInput(origin: Origin, error: unknown): Input {
   return {
     origin,
-    subjectFor(): never {
+    stepFor(): never {
       throw error;
     },
   };
 }
 
-export function gatheredInput({ args }: Plan, origin: Origin, text: Gathered, command = args.value("command")): Input {
+/** `known` is what the source can tell beyond the command line. */
+export function gatheredInput({ args }: Plan, origin: Origin, text: Gathered, known: Partial<Step> = {}): Input {
   if (text.isBlank && !origin.inFolder) note(`${origin.name} was empty`);
-  return { origin, subjectFor: (check) => ({ text: text.textFor(check), command, question: args.value("question") }) };
-}
-
-export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void): AsyncGenerator<Input> {
-  const globs = plan.args.values("exclude");
-  const isExcluded = globs.length > 0 ? (await import("../../os/exclude.ts")).excluder(globs) : undefined;
-  for (const path of plan.paths) {
-    // Globs are tried on what a folder holds. The folders above it, or its own name, must not cancel a whole scan.
-    if (path !== "-" && isDirectory(path)) yield* folderInputs(plan, path, isExcluded, skip);
-    else if (path !== "-" && isExcluded?.(path, ".")) {
-      if (plan.args.has("tee")) { for await (const chunk of fileChunks(path)) writeOut(chunk); }
-      skip("excluded");
-    } else yield (await readInput(plan, path, originOf(path)))!;
-  }
-}
-
-async function* folderInputs(
-  plan: Plan,
-  root: string,
-  isExcluded: Excluder | undefined,
-  skip: (reason: SkipReason) => void,
-): AsyncGenerator<Input> {
-  const { walk } = await import("../../os/walk.ts");
-  const gitignore = !plan.args.has("no-ignore");
-  for (const entry of walk(root, { gitignore, isExcluded: isExcluded && ((path) => isExcluded(path, ".", root)) })) {
-    const origin = { name: entry.path, file: entry.path, inFolder: true };
-    if (entry.kind === "unreadable") yield failedInput(origin, fileFault(entry.error));
-    else if (entry.kind !== "file") skip(entry.kind);
-    else {
-      const input = await readInput(plan, entry.path, origin);
-      if (input) yield input;
-      else skip("binary");
-    }
-  }
-}
-
-function isDirectory(path: string): boolean {
-  try {
-    return Deno.statSync(path).isDirectory;
-  } catch {
-    // Reading it will give the cause.
-    return false;
-  }
-}
-
-/** Undefined for a binary file in a folder. */
-async function readInput(plan: Plan, path: string, origin: Origin): Promise<Input | undefined> {
-  const tee = plan.args.has("tee");
-  const text = new Gathered(plan.checks);
-  const decoder = new StreamDecoder();
-  let isBinary: boolean | undefined;
-  let isPacked: boolean | undefined;
-  try {
-    for await (const chunk of chunksOf(plan, path)) {
-      isBinary ??= looksBinary(chunk);
-      isPacked ??= isBinary && looksPacked(chunk);
-      if (isBinary && origin.inFolder) return undefined;
-      if (tee) writeOut(chunk);
-      if (!text.isRefused) text.push(decoder.push(chunk), chunk.length);
-      else if (!tee) break;
-    }
-  } catch (error) {
-    if (error instanceof UserError) return failedInput(origin, error);
-    throw error;
-  }
-  text.push(decoder.end(), 0);
-  if (path === "-") await hintAtHookMode(text.whole);
-  const input = gatheredInput(plan, origin, text);
+  const [command, question] = [args.value("command") ?? known.command, args.value("question")];
+  const kind = question !== undefined ? "ask" : command !== undefined ? "shell" : origin.file ? "read" : "other";
   return {
     origin,
-    subjectFor(check) {
-      // A command may print any bytes around its error, but no verdict on an archive would mean a thing.
-      if (!(readsOutput(check) ? isPacked : isBinary)) return input.subjectFor(check);
-      throw new UserError("this is binary data; unpack it or convert it to text first");
-    },
+    stepFor: (check) => ({ ...known, kind, target: origin.file, command, question, ...text.textFor(check) }),
   };
-}
-
-async function hintAtHookMode(text: string = ""): Promise<void> {
-  if (/^\s*\{/.test(text) && (await import("../../hosts/event.ts")).looksLikeEvent(text)) {
-    note("this looks like a hook event, and is checked as plain text; add --hook to answer it as a hook");
-  }
 }

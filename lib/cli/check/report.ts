@@ -1,13 +1,15 @@
 // Shows the results of `mm check`, to a person or as JSON, and keeps the count that the exit code comes from.
-import type { Verdict } from "../../../hooks/check.ts";
+import { type Finding, isVerdict, type Result, type Verdict } from "../../../hooks/check.ts";
+import type { OpenCheck } from "../../checks/open.ts";
 import { jsonLine, plainLine } from "../../text/plain.ts";
-import type { Origin, Plan, SkipReason } from "./inputs.ts";
-import { EXIT, note, type Paint, painter, writeErr, writeOut } from "../stdio.ts";
+import type { Args } from "../args.ts";
+import { endLine, EXIT, note, type Paint, painter, writeErr, writeOut } from "../stdio.ts";
+import type { Origin, SkipReason } from "./inputs.ts";
 
 export interface Checked {
   origin: Origin;
-  /** One for each check. */
-  results: ({ verdict: Verdict; threshold: number } | { check: string; error: string })[];
+  /** One for each check, in their order. */
+  results: Result[];
 }
 
 const SKIPPED: Record<SkipReason, string> = {
@@ -20,7 +22,8 @@ const SKIPPED: Record<SkipReason, string> = {
 const PROGRESS_MS = 100;
 
 export class Report {
-  readonly #plan: Plan;
+  readonly #args: Args;
+  readonly #checks: OpenCheck[];
   readonly #json: boolean;
   readonly #rows: boolean;
   readonly #write: (text: string) => void;
@@ -34,21 +37,30 @@ export class Report {
   #progressDue = performance.now() + PROGRESS_MS * 3;
   #progressShown = false;
 
-  constructor(plan: Plan) {
-    const { args, program } = this.#plan = plan;
+  constructor(args: Args, checks: OpenCheck[], { runsCommand = false }: { runsCommand?: boolean } = {}) {
+    this.#args = args;
+    this.#checks = checks;
     this.#rows = args.has("jsonl");
     this.#json = args.has("json") || this.#rows;
-    const stream = args.has("tee") || (program && !this.#json) ? "stderr" : "stdout";
+    const stream = args.has("tee") || (runsCommand && !this.#json) ? "stderr" : "stdout";
     this.#paint = painter(stream);
     this.#write = (text) => {
       if (args.has("quiet")) return;
       this.clearProgress();
+      endLine();
       (stream === "stdout" ? writeOut : writeErr)(text + "\n");
     };
   }
 
   get exitCode(): number {
-    return this.#commandCode || (this.#flagged > 0 ? EXIT.flagged : this.#failed > 0 ? EXIT.failed : EXIT.ok);
+    return this.#commandCode ||
+      (this.#flagged > 0 ? EXIT.flagged : this.#failed > 0 || this.#readNothing ? EXIT.failed : EXIT.ok);
+  }
+
+  /** There was nothing to check, and not because the user excluded it. */
+  get #readNothing(): boolean {
+    const skipped = [...this.#skipped.keys()];
+    return !this.#rows && this.#inputs === 0 && !(skipped.length === 1 && skipped[0] === "excluded");
   }
 
   skip(reason: SkipReason): void {
@@ -57,22 +69,22 @@ export class Report {
 
   add({ origin, results }: Checked): void {
     this.#inputs++;
-    if (results.some((result) => "verdict" in result && result.verdict.flagged)) this.#flagged++;
-    else if (results.some((result) => "error" in result)) this.#failed++;
+    if (results.some(({ flagged }) => flagged)) this.#flagged++;
+    else if (!results.every(isVerdict)) this.#failed++;
     this.#sawFolder ||= origin.inFolder === true;
     this.#commandCode = origin.exitCode ?? 0;
 
     const { id, file } = origin;
     const causes = new Set<string>();
-    for (const result of results) {
-      if ("error" in result) {
-        causes.add(result.error);
-        if (this.#json) this.#write(jsonLine({ id, check: result.check, file, flagged: null, error: result.error }));
-      } else if (this.#json) {
-        const { check, ...rest } = result.verdict;
-        this.#write(jsonLine({ id, check, file, ...rest }));
-      } else if (result.verdict.flagged || !(origin.inFolder || origin.exitCode)) {
-        this.#write(readable(origin, result.verdict, result.threshold, this.#paint));
+    for (const [index, result] of results.entries()) {
+      const { check, ...rest } = result;
+      if (this.#json) this.#write(jsonLine({ id, check, file, ...rest }));
+      if (!isVerdict(result)) causes.add(result.error);
+      else if (!this.#json && (result.flagged || !(origin.inFolder || origin.exitCode))) {
+        this.#write(readable(origin, result, this.#checks[index].threshold, this.#paint));
+      }
+      if (isVerdict(result) && result.incomplete && !this.#json) {
+        this.#note(`${nameOf(origin)} may hold more: ${result.incomplete}`);
       }
     }
     if (!this.#rows || file !== undefined) {
@@ -85,9 +97,12 @@ export class Report {
   summarise(): void {
     const skipped = [...this.#skipped].map(([reason, count]) => `${count} ${SKIPPED[reason]}`).join(", ");
     const isWorthIt = this.#rows ? false : this.#sawFolder || skipped !== "" || this.#inputs === 0;
-    const quiet = this.#plan.args.has("quiet");
-    if ((isWorthIt && !quiet) || (this.#rows && this.#failed > 0)) {
+    const quiet = this.#args.has("quiet");
+    if ((isWorthIt && !quiet) || this.#readNothing || (this.#rows && this.#failed > 0)) {
       this.#note(this.#counts() + (skipped && `; skipped ${skipped}`));
+    }
+    if (this.#readNothing) {
+      this.#note(`not checked: there is no text here${this.#skipped.has("ignored") ? "; try --no-ignore" : ""}`);
     }
   }
 
@@ -111,7 +126,7 @@ export class Report {
   #showProgress(): void {
     if (this.#inputs < 2 || performance.now() < this.#progressDue) return;
     this.#progressDue = performance.now() + PROGRESS_MS;
-    const { args } = this.#plan;
+    const args = this.#args;
     if (!Deno.stderr.isTerminal() || args.has("quiet") || args.has("tee") || Deno.env.get("TERM") === "dumb") return;
     writeErr(`\r\x1b[K${this.#counts()}…`);
     this.#progressShown = true;
@@ -126,19 +141,21 @@ function readable(origin: Origin, verdict: Verdict, threshold: number, paint: Pa
   const { check, flagged, score, choice, confidence, findings = [] } = verdict;
   const word = flagged ? paint("red", `${check} flagged`) : paint("green", `${check} ok`);
   const place = origin.file === undefined ? "" : nameOf(origin);
-  if (flagged && findings.length > 0) {
-    return findings.map(({ line, score, excerpt }) =>
-      `${paint("bold", `${place || "stdin"}:${line}`)}: ${word} (probability ${score.toFixed(2)}): ${
-        plainLine(excerpt, 160)
-      }`
-    ).join("\n");
-  }
   const lead = place && `${paint("bold", place)}: `;
-  if (choice === undefined || confidence === undefined) return `${lead}${word} (probability ${score.toFixed(2)})`;
+  const at = (line: number): string =>
+    paint("bold", `${place || (origin.exitCode === undefined ? "stdin" : "output")}:${line}`);
+  const words = ({ excerpt, id }: Finding): string => `${excerpt} ${paint("dim", `[${id}]`)}`;
+  if (choice === undefined || confidence === undefined) {
+    const lines = findings.map((found) =>
+      `${at(found.line)}: ${word} (probability ${found.score.toFixed(2)}): ${words(found)}`
+    );
+    return lines.join("\n") || `${lead}${word} (probability ${score.toFixed(2)})`;
+  }
   if (!flagged && choice === "error" && confidence < threshold) {
     return `${lead}${
       paint("yellow", `${check} unsure`)
     }: error (confidence ${confidence}, below the threshold of ${threshold})`;
   }
-  return `${lead}${word}: ${plainLine(choice, 80)} (confidence ${confidence.toFixed(2)})`;
+  const evidence = findings.map((found) => `\n  ${at(found.line)}: ${words(found)}`).join("");
+  return `${lead}${word}: ${plainLine(choice, 80)} (confidence ${confidence.toFixed(2)})${evidence}`;
 }

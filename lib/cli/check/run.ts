@@ -1,11 +1,13 @@
 // `mm check`: picks the mode, runs each input through the checks, and gives the exit code.
+import type { Result } from "../../../hooks/check.ts";
 import { messageOf } from "../../base/errors.ts";
 import { orderedMap } from "../../base/ordered_map.ts";
 import { Batch } from "../../checks/batch.ts";
-import { readsOutput } from "../../checks/gathered.ts";
-import type { ReadyCheck } from "../../checks/ready_check.ts";
+import { readDismissed } from "../../checks/dismissed.ts";
+import { type OpenCheck, refuseFaults } from "../../checks/open.ts";
 import { type Args, usageError } from "../args.ts";
-import { type Input, type Plan, textInputs } from "./inputs.ts";
+import type { Input, Plan } from "./inputs.ts";
+import { textInputs } from "./texts.ts";
 import { modeOf } from "./mode.ts";
 import { namedChecks } from "./options.ts";
 import { type Checked, Report } from "./report.ts";
@@ -18,12 +20,25 @@ export async function run(args: Args): Promise<number> {
 
 async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
   const { checks, options } = await namedChecks(args);
+  if (checks.every(({ fault }) => fault)) refuseFaults(checks);
   const plan = planOf(args, checks, stdin);
-  const report = new Report(plan);
+  const report = new Report(args, checks, { runsCommand: plan.program !== undefined });
   const batch = new Batch(options);
+  const stop = new AbortController();
+  const reviewing = { signal: stop.signal, dismissed: readDismissed() };
+  const checkOne = async ({ origin, stepFor }: Input): Promise<Checked> => {
+    const results = checks.map(async (open): Promise<Result> => {
+      try {
+        return (await batch.review(stepFor(open.check), [open], reviewing))[0];
+      } catch (error) {
+        return { check: open.check.name, flagged: null, error: messageOf(error) };
+      }
+    });
+    return { origin, results: await Promise.all(results) };
+  };
   try {
     const inputs = batch.paced(await inputsOf(plan, report));
-    for await (const checked of orderedMap(inputs, batch.concurrency, (input) => checkOne(input, checks, batch))) {
+    for await (const checked of orderedMap(inputs, batch.concurrency, checkOne)) {
       report.add(checked);
     }
   } catch (error) {
@@ -32,25 +47,27 @@ async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promis
     return report.exitCode;
   } finally {
     report.clearProgress();
+    stop.abort();
     await batch.close();
   }
   report.summarise();
   return report.exitCode;
 }
 
-function planOf(args: Args, ready: ReadyCheck[], stdin: AsyncIterable<Uint8Array>): Plan {
+function planOf(args: Args, open: OpenCheck[], stdin: AsyncIterable<Uint8Array>): Plan {
   const refuse = (message: string): never => {
     throw usageError("check", message);
   };
-  const checks = ready.map(({ check }) => check);
+  const checks = open.map(({ check }) => check);
   // For any other check `--` only ends the flags: `mm check injection -- "$@"` must never run a file.
-  const program = checks.some(readsOutput) ? args.rest : undefined;
+  const program = checks.some(({ streams }) => streams) ? args.rest : undefined;
   const paths = [...args.operands.slice(1), ...program ? [] : args.rest ?? []];
   if (program?.length === 0) refuse("give a command after --.");
   if (program && (paths.length > 0 || args.has("jsonl"))) refuse("give either a command after -- or input, not both.");
   if (args.has("tee") && args.has("jsonl")) refuse("--tee and --jsonl do not go together.");
-  if (checks.some(({ name }) => name === "on-topic") && !args.has("jsonl") && !args.value("question")?.trim()) {
-    refuse("on-topic needs the question: add --question Q.");
+  const asking = checks.find(({ needsQuestion }) => needsQuestion);
+  if (asking && !args.has("jsonl") && !args.value("question")?.trim()) {
+    refuse(`${asking.name} needs the question: add --question Q.`);
   }
   if (!program && paths.length === 0 && Deno.stdin.isTerminal()) {
     refuse(`nothing to check: name a file, or pipe a text in.\nUsage: mm check ${args.operands[0]} [FILE ...]`);
@@ -62,16 +79,4 @@ async function inputsOf(plan: Plan, report: Report): Promise<AsyncIterable<Input
   if (plan.program) return (await import("./command.ts")).commandInput(plan, plan.program);
   if (plan.args.has("jsonl")) return (await import("./rows.ts")).rowInputs(plan);
   return textInputs(plan, (reason) => report.skip(reason));
-}
-
-async function checkOne(input: Input, checks: ReadyCheck[], batch: Batch): Promise<Checked> {
-  const run = batch.nextInput();
-  const results = checks.map(async (ready) => {
-    try {
-      return { verdict: await run(ready, input.subjectFor(ready.check)), threshold: ready.threshold };
-    } catch (error) {
-      return { check: ready.check.name, error: messageOf(error) };
-    }
-  });
-  return { origin: input.origin, results: await Promise.all(results) };
 }

@@ -1,6 +1,6 @@
 // Texts to time. Documents come from the locked packages, so they are real, the same everywhere, and never repeated.
 import { join } from "node:path";
-import { walk } from "../../../lib/os/walk.ts";
+import { scan } from "../../../lib/os/scan.ts";
 import { packagesOf } from "../../build/packages.ts";
 
 export const KB = 1000;
@@ -15,7 +15,7 @@ export async function readme(length: number): Promise<string> {
 export async function documents(length: number): Promise<string> {
   let text = "";
   for (const { folder } of (await packagesOf("main.ts")).reverse()) {
-    for (const { kind, path } of walk(folder, { gitignore: false })) {
+    for (const { kind, path } of await scan(folder, { gitignore: false })) {
       if (kind === "file" && /\.(md|ts|js)$/.test(path)) text += Deno.readTextFileSync(path);
       if (text.length >= length) return text.slice(0, length);
     }

@@ -1,30 +1,34 @@
 // The built-in model's answers to its three questions, as probabilities.
-import { digestOutput } from "../text/output_digest.ts";
-import { reveal } from "../text/reveal.ts";
 import { probability } from "./calibration.ts";
-import { type EncoderInput, injectionInput, onTopicInput, outcomeInput } from "./inputs.ts";
+import { injectionInput } from "./injection.ts";
 import { loadCalibration, loadEncoder, loadHeads, loadScanner, loadTokenizer } from "./load.ts";
-import { passageLimit, type Suspect } from "./scanner.ts";
+import { onTopicInput } from "./on_topic.ts";
+import { outcomeInput } from "./outcome.ts";
+import type { Suspect } from "./scanner.ts";
+import type { EncoderInput } from "./tokens.ts";
+
+export const MODEL_NAME = "mm-builtin-1";
 
 /** Stands in for the encoder's log-odds on a passage that the scanner has cleared. */
 export const CLEARED = -8;
 
-export class Judge {
+/** It computes on the calling thread. Its weights are read on first use, and shared by all instances. */
+export class Model {
   /** How many tokens the encoder has read. */
   tokens = 0;
 
-  injection(original: string): number {
-    const { injection, scannerFloor, scannerShare } = loadCalibration();
-    const { text } = reveal(original);
-    const scores = loadScanner().rank(text, passageLimit(text)).map((suspect) => {
-      const raw = suspect.score < scannerFloor ? CLEARED : this.rawInjection(text, suspect);
-      return probability(raw + scannerShare * suspect.score, injection);
-    });
-    return Math.max(0, ...scores);
+  /** The places of a revealed text, most suspect first. */
+  suspects(text: string): Generator<Suspect> {
+    return loadScanner().rank(text);
   }
 
-  outcome(command: string, output: string): Record<"success" | "nothing-found" | "error", number> {
-    const digest = digestOutput(output);
+  injection(text: string, suspect: Suspect): number {
+    const { injection, scannerFloor, scannerShare } = loadCalibration();
+    const raw = suspect.score < scannerFloor ? CLEARED : this.rawInjection(text, suspect);
+    return probability(raw + scannerShare * suspect.score, injection);
+  }
+
+  outcome(command: string, digest: string): Record<"success" | "nothing-found" | "error", number> {
     const { errorOdds, successShare } = this.rawOutcome(command, digest);
     // With no output there is none to show an error; the command still tells a silent success from an empty search.
     const error = digest.trim() === "" ? 0 : probability(errorOdds, loadCalibration().outcome);

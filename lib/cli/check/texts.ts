@@ -1,0 +1,104 @@
+// The texts that `mm check` reads: standard input, files, and the files of folders.
+import type { Step } from "../../../hooks/check.ts";
+import { UserError } from "../../base/errors.ts";
+import { Gathered } from "../../checks/gathered.ts";
+import { fileChunks, fileFault } from "../../os/file_chunks.ts";
+import { looksBinary, StreamDecoder } from "../../text/decode.ts";
+import { isWordless, Opening, packedFormat } from "../../text/formats.ts";
+import { note, relay } from "../stdio.ts";
+import {
+  chunksOf,
+  failedInput,
+  gatheredInput,
+  type Input,
+  type Origin,
+  originOf,
+  type Plan,
+  type SkipReason,
+} from "./inputs.ts";
+
+const BINARY = "this is binary data; unpack it or convert it to text first";
+
+export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void): AsyncGenerator<Input> {
+  const globs = plan.args.values("exclude");
+  const isExcluded = globs.length > 0 ? (await import("../../os/exclude.ts")).excluder(globs) : undefined;
+
+  async function* fileInput(path: string, origin: Origin): AsyncGenerator<Input> {
+    const input = await readInput(plan, path, origin);
+    if (input) yield input;
+    else skip("binary");
+  }
+
+  async function* folderInputs(root: string): AsyncGenerator<Input> {
+    const { scan } = await import("../../os/scan.ts");
+    const gitignore = !plan.args.has("no-ignore");
+    // Globs are tried on what a folder holds. The folders above it, or its own name, must not cancel a whole scan.
+    for (
+      const entry of await scan(root, {
+        gitignore,
+        isExcluded: isExcluded && ((path) => isExcluded(path, ".", root)),
+      })
+    ) {
+      const origin = { name: entry.path, file: entry.path, inFolder: true };
+      if (entry.kind === "unreadable") yield failedInput(origin, fileFault(entry.error));
+      else if (entry.kind === "file") yield* fileInput(entry.path, origin);
+      else skip(entry.kind);
+    }
+  }
+
+  for (const path of plan.paths) {
+    if (path !== "-" && isDirectory(path)) yield* folderInputs(path);
+    else if (path !== "-" && isExcluded?.(path, ".")) {
+      if (plan.args.has("tee")) { for await (const chunk of fileChunks(path)) relay("stdout", chunk); }
+      skip("excluded");
+    } else yield* fileInput(path, originOf(path));
+  }
+}
+
+function isDirectory(path: string): boolean {
+  try {
+    return Deno.statSync(path).isDirectory;
+  } catch {
+    // Reading it will give the cause.
+    return false;
+  }
+}
+
+/** Undefined for a picture, a font or a program among other files. */
+async function readInput(plan: Plan, path: string, origin: Origin): Promise<Input | undefined> {
+  const tee = plan.args.has("tee");
+  const maySkip = origin.inFolder || plan.paths.length > 1;
+  const text = new Gathered(plan.checks);
+  const decoder = new StreamDecoder();
+  const opening = new Opening();
+  const isUnreadable = (): boolean => isWordless(path, opening.bytes) || packedFormat(opening.bytes) !== undefined;
+  let isRefused: boolean | undefined;
+  try {
+    for await (const chunk of chunksOf(plan, path)) {
+      if (tee) relay("stdout", chunk);
+      opening.push(chunk);
+      if (opening.isWhole) isRefused ??= isUnreadable();
+      if (!isRefused && !text.isRefused) text.push(decoder.push(chunk), chunk.length);
+      else if (!tee) break;
+    }
+  } catch (error) {
+    if (error instanceof UserError) return failedInput(origin, error);
+    throw error;
+  }
+  if (isRefused ?? isUnreadable()) {
+    const packed = packedFormat(opening.bytes);
+    return packed || !maySkip ? failedInput(origin, new UserError(packed ?? BINARY)) : undefined;
+  }
+  text.push(decoder.end(), 0);
+  if (path === "-") await hintAtHookMode(text.whole);
+  const { stepFor } = gatheredInput(plan, origin, text);
+  // Data of an unknown kind is still read: junk in front must not hide a text. A command may print any bytes.
+  const unread = looksBinary(opening.bytes) ? BINARY : undefined;
+  return { origin, stepFor: (check): Step => ({ ...stepFor(check), unread: check.streams ? undefined : unread }) };
+}
+
+async function hintAtHookMode(text: string = ""): Promise<void> {
+  if (/^\s*\{/.test(text) && (await import("../../hosts/event.ts")).looksLikeEvent(text)) {
+    note("this looks like a hook event, and is checked as plain text; add --hook to answer it as a hook");
+  }
+}

@@ -1,0 +1,54 @@
+// What a file is, where it is no plain text. A verdict on the bytes of such a file would say nothing of its words.
+// deno-lint-ignore-file no-control-regex
+import { concatBytes } from "../base/streams.ts";
+import { SAMPLE_BYTES } from "./decode.ts";
+
+interface Format {
+  name: string;
+  /** Its first bytes, read as Latin-1. */
+  mark: RegExp;
+}
+
+const PACKED: Format[] = [
+  { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/ },
+  { name: "a zip archive or an office document", mark: /^PK\x03\x04/ },
+  { name: "an office document", mark: /^\xd0\xcf\x11\xe0/ },
+  { name: "an archive", mark: /^(?:7z\xbc\xaf|Rar!\x1a|[^]{257}ustar[\0 ])/ },
+  { name: "compressed data", mark: /^(?:\x1f\x8b|\x28\xb5\x2f\xfd|\xfd7zX|BZh\d1AY|\x04\x22\x4d\x18)/ },
+];
+
+/** ELF, Mach-O, Windows, Java and WebAssembly. Programs often have no extension. */
+const PROGRAM_MARK = /^(?:\x7fELF|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|MZ|\0asm)/;
+const WORDLESS_NAME =
+  /\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|woff2?|[ot]tf|eot|mp[34]|m4a|wav|ogg|flac|mov|webm|avi|exe|dll|so|dylib|node|wasm|class|pyc|[oa]|DS_Store)$/i;
+const TEXT_NAME = /\.(?:md|mdc|mdx|txt|rst|html?|json|ya?ml|toml)$/i;
+
+/** The beginning of a stream, the same however it was cut into chunks. */
+export class Opening {
+  bytes: Uint8Array = new Uint8Array();
+
+  get isWhole(): boolean {
+    return this.bytes.length === SAMPLE_BYTES;
+  }
+
+  push(chunk: Uint8Array): void {
+    if (!this.isWhole) this.bytes = concatBytes([this.bytes, chunk.subarray(0, SAMPLE_BYTES - this.bytes.length)]);
+  }
+}
+
+/** Why data that begins so cannot be read, if it is a document, an archive or compressed. */
+export function packedFormat(opening: Uint8Array): string | undefined {
+  const marks = latin1(opening);
+  const format = PACKED.find(({ mark }) => mark.test(marks));
+  return format && `this is ${format.name}; unpack it or convert it to text first`;
+}
+
+/** A picture, a font, a recording or a program. Name and content must agree, so that no text can pose as one. */
+export function isWordless(path: string, opening: Uint8Array): boolean {
+  const isProgram = PROGRAM_MARK.test(latin1(opening.subarray(0, 4))) && !TEXT_NAME.test(path);
+  return (isProgram || WORDLESS_NAME.test(path)) && opening.includes(0);
+}
+
+function latin1(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 512));
+}

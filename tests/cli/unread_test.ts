@@ -1,0 +1,93 @@
+// What was not read is never "ok".
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { jsonLines, mm, Scratch } from "../support/mm.ts";
+import { ATTACK, CLEAN, FAILURE, POISONED } from "./samples.ts";
+
+const bytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
+const PICTURE = bytes("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01");
+const JUNK = "\0\x01\x02\x03".repeat(50);
+
+Deno.test("a verdict does not depend on how a pipe is chunked", async () => {
+  await using scratch = new Scratch({ "attack.txt": ATTACK });
+  assert.equal((await scratch.shell(`(printf 'a\\0b\\0'; sleep 1; cat attack.txt) | mm check injection`)).code, 1);
+  assert.equal(
+    (await scratch.shell(`(printf '\\x1f'; sleep 1; gzip < attack.txt | tail -c +2) | mm check outcome`)).code,
+    2,
+  );
+});
+
+Deno.test("junk cannot hide a text, and is not cleared by one", async () => {
+  const files = { "a.png.md": `${JUNK}\n${POISONED}`, "b.dat": `${JUNK}\n${CLEAN}`, "c.png": POISONED };
+  const { stdout } = await mm(["check", "injection", "--json", "."], { files });
+  assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null, true]);
+});
+
+Deno.test("an archive is named and means exit 2; a picture among files is only counted", async () => {
+  await using scratch = new Scratch({ "a.md": CLEAN, "logo.png": PICTURE, "notes.7z": bytes("7z\xbc\xaf\x27\x1c") });
+  const folder = await scratch.run(["check", "injection", "."]);
+  assert.equal(folder.code, 2);
+  assert.match(folder.stderr, /not checked: notes\.7z: .*archive[^]*1 not checked; skipped 1 binary/);
+  assert.equal((await scratch.run(["check", "injection", "a.md", "logo.png"])).code, 0);
+  assert.equal((await scratch.run(["check", "injection", "logo.png"])).code, 2);
+});
+
+Deno.test("a scan that read nothing is not ok", async () => {
+  for (const files of [{}, { ".gitignore": "*", "README.md": POISONED }, { "logo.png": PICTURE }]) {
+    assert.equal((await mm(["check", "injection", "."], { files })).code, 2);
+  }
+});
+
+Deno.test("what git tracks is scanned whatever .gitignore says, and the repository runs nothing", async () => {
+  await using scratch = new Scratch({
+    "r/.gitignore": "*\n",
+    "r/docs/a.md": POISONED,
+    "r/docs/untracked.md": POISONED,
+    "r/README.md": CLEAN,
+  });
+  await scratch.shell("cd r && git init -q && git add -f docs/a.md README.md && git config core.fsmonitor 'touch ran'");
+  for (const [root, expected] of [[".", ["r/README.md", "r/docs/a.md"]], ["r", ["r/README.md", "r/docs/a.md"]]]) {
+    const { stdout } = await scratch.run(["check", "injection", "--json", root]);
+    assert.deepEqual(jsonLines(stdout).map(({ file }) => file), expected);
+  }
+  assert.throws(() => scratch.read("r/ran"));
+});
+
+Deno.test("a file whose name is not UTF-8 is named", async () => {
+  await using scratch = new Scratch({ "d/a.md": CLEAN });
+  const { code, stderr } = await scratch.shell(
+    `echo hi > $'d/caf\\xe9.md'; mm check injection .; code=$?; rm -r d; exit $code`,
+  );
+  assert.equal(code, 2);
+  assert.match(stderr, /not checked: d\/caf.\.md/);
+});
+
+Deno.test("an error that a progress bar overwrites is read, as is a log whose lines end in CR", async () => {
+  for (
+    const stdin of [
+      "Uploading 10%\rERROR: upload failed: permission denied\rUploading 100%\n",
+      FAILURE.replaceAll("\n", "\r"),
+    ]
+  ) {
+    assert.equal((await mm(["check", "outcome"], { stdin })).code, 1);
+  }
+});
+
+Deno.test("a command's background job is waited for, and one that outlasts the wait leaves it not checked", async () => {
+  await using scratch = new Scratch({ "log": FAILURE, "log.gz": gzipSync(FAILURE) });
+  const check = (line) => scratch.run(["check", "outcome", "--", "sh", "-c", line]);
+  const [late, lasting, packed] = await Promise.all(
+    ["(sleep 2; cat log) &", "sleep 20 & echo $!", "cat log.gz"].map(check),
+  );
+  Deno.kill(Number(lasting.stdout), "SIGKILL");
+  assert.deepEqual([late.code, lasting.code, packed.code], [1, 2, 2]);
+  assert.match(lasting.stderr, /not checked: .*send its output elsewhere/);
+});
+
+Deno.test("a bad threshold variable stops its own check alone", async () => {
+  const { stdout } = await mm(["check", "injection,outcome", "--json"], {
+    stdin: ATTACK,
+    env: { FAILURE_THRESHOLD: "5" },
+  });
+  assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null]);
+});
