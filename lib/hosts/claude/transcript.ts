@@ -6,9 +6,8 @@ import { hostFolder } from "../../os/paths.ts";
 import { objectOf, stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { withoutGutter } from "../gutter.ts";
-import { matcherOf } from "../install/matches.ts";
 import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { KINDS, stepOf } from "./tools.ts";
+import { KINDS, stepOf, WATCHED } from "./tools.ts";
 
 /** Records that hold no call, result or prompt, or only a copy of one. */
 const BOOKKEEPING = new Set<unknown>([
@@ -49,7 +48,7 @@ export const claudeTranscript: Format = {
       : record.type === "file-history-snapshot" || "leafUuid" in record ||
         BOOKKEEPING.has(record.type) && "sessionId" in record,
   reader: (log, path) => new ClaudeReader(log, subagentFolder(path)),
-  isWatched: matcherOf("claude"),
+  isWatched: (tool): boolean => WATCHED.test(tool),
   places: (project) => [{
     folder: join(hostFolder("CLAUDE_CONFIG_DIR", ".claude"), "projects", project.replace(/[^a-zA-Z0-9]/g, "-")),
   }],

@@ -5,9 +5,8 @@ import { hostFolder } from "../../os/paths.ts";
 import { shellQuote } from "../../os/shell_quote.ts";
 import { integerOf, objectOf, stringOf, unpacked } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
-import { matcherOf } from "../install/matches.ts";
 import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { stepOf } from "./tools.ts";
+import { stepOf, WATCHED } from "./tools.ts";
 
 const RECORDS = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context", "compacted"]);
 /** The first rollouts hold these items bare, with no record around them. */
@@ -32,7 +31,7 @@ export const codexTranscript: Format = {
     RECORDS.has(record.type) && isObject(record.payload) || "record_type" in record ||
     ITEMS.has(record.type) && ("call_id" in record || "role" in record),
   reader: (log) => new CodexReader(log),
-  isWatched: matcherOf("codex"),
+  isWatched: (tool): boolean => WATCHED.test(tool),
   places: (project) =>
     ["sessions", "archived_sessions"].map((name) => ({
       folder: join(hostFolder("CODEX_HOME", ".codex"), name),

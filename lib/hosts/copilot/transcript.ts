@@ -4,9 +4,8 @@ import { isObject, type JsonObject } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
 import { integerOf, objectOf, stringOf } from "../fields.ts";
-import { matcherOf } from "../install/matches.ts";
 import { type Format, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { stepOf } from "./tools.ts";
+import { stepOf, WATCHED } from "./tools.ts";
 
 const EVENT = /^(?:(?:session|user|assistant|system|tool|hook|subagent|skill|permission)\.|abort$)/;
 const NEVER_RAN = new Set<unknown>(["denied", "rejected"]);
@@ -16,7 +15,7 @@ export const copilotTranscript: Format = {
   title: "Copilot CLI",
   recognises: isEvent,
   reader: (log) => ({ read: (record) => read(record, log) }),
-  isWatched: matcherOf("copilot"),
+  isWatched: (tool): boolean => WATCHED.test(tool),
   places: (project) => [{
     folder: join(hostFolder("COPILOT_HOME", ".copilot"), "session-state"),
     isOurs: ({ data }) => objectOf(objectOf(data).context).cwd === project,

@@ -6,9 +6,8 @@ import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
 import { objectOf, stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
-import { matcherOf } from "../install/matches.ts";
 import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { stepOf } from "./tools.ts";
+import { stepOf, WATCHED } from "./tools.ts";
 
 const MESSAGES = new Set<unknown>(["user", "gemini", "info", "error", "warning"]);
 const NOT_TYPED = /^(?:<session_context>|System: Please continue\.$)/;
@@ -23,7 +22,7 @@ export const geminiTranscript: Format = {
   recognises: (record): boolean =>
     "projectHash" in record || record.type === "gemini" || record.type === "user" && "content" in record,
   reader: (log) => new GeminiReader(log),
-  isWatched: matcherOf("gemini"),
+  isWatched: (tool): boolean => WATCHED.test(tool),
   places: (project) => [{
     folder: join(hostFolder("GEMINI_CLI_HOME", ""), ".gemini", "tmp"),
     isOurs: ({ projectHash }) => projectHash === createHash("sha256").update(project).digest("hex"),

@@ -5,19 +5,18 @@ import { objectOf, stringOf } from "../fields.ts";
 import { withoutGutter } from "../gutter.ts";
 import type { ToolResult } from "../host.ts";
 import { type Call, type Format, objectsIn, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { stepOf } from "./tools.ts";
+import { stepOf, WATCHED } from "./tools.ts";
 
 const OLD_ANSWER = /^task_id: \w+ \(for resuming [\w ]+\)\n\n<task_result>\n([^]*)\n<\/task_result>$/;
-const OLD_FILE = /^(?:<file>\n|<path>.*<\/path>\n<type>file<\/type>\n<content>)(\d+[:|] [^]*?)\n(?:\n\(|<\/file>)/;
-const OLD_GUTTER = /^(\d+)[:|] /;
+const OLD_FILE = /^<file>\n(\d+\| [^]*?)\n(?:\n\(|<\/file>)/;
+const OLD_GUTTER = /^(\d+)\| /;
 
 export const opencodeTranscript: Format = {
   name: "opencode",
   title: "an OpenCode export",
   recognises: ({ info, parts }): boolean => isObject(info) && (Array.isArray(parts) || "projectID" in info),
   reader: (log) => ({ read: (record) => read(record, log) }),
-  isWatched: (tool): boolean =>
-    !/^(write|edit|multiedit|patch|apply_patch|skill|todowrite|todoread|question)$/.test(tool),
+  isWatched: (tool): boolean => WATCHED.test(tool),
 };
 
 function read(record: JsonObject, log: Recorder): boolean {

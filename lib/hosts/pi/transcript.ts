@@ -5,7 +5,7 @@ import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
 import { objectOf, stringOf } from "../fields.ts";
 import { type Format, objectsIn, type Recorder, timeOf, wordsOf } from "../transcript.ts";
-import { stepOf } from "./tools.ts";
+import { stepOf, WATCHED } from "./tools.ts";
 
 const RECORDS = new Set<unknown>([
   "session",
@@ -26,7 +26,7 @@ export const piTranscript: Format = {
   recognises: (record): boolean =>
     record.type === "session" ? "cwd" in record : record.type === "message" && "parentId" in record,
   reader: (log) => ({ read: (record) => read(record, log) }),
-  isWatched: (tool): boolean => !/^(write|edit)$/.test(tool),
+  isWatched: (tool): boolean => WATCHED.test(tool),
   places(project) {
     const slug = project.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-");
     return [{ folder: join(hostFolder("PI_CODING_AGENT_DIR", ".pi/agent"), "sessions", `--${slug}--`) }];
