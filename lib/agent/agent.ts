@@ -3,6 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { MAX_AGENT_DEPTH } from "../base/limits.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { BUILTIN_TOOLS } from "../config/tool_config.ts";
+import { countMasks } from "../text/secrets.ts";
 import { dispatchAll, HookDispatcher } from "./dispatch/dispatcher.ts";
 import type { HookPayload } from "./dispatch/events.ts";
 import { idleMatchers } from "./dispatch/matching.ts";
@@ -17,6 +18,7 @@ import { depthEnvironment } from "./depth.ts";
 import { type Emit, EVENTS_VERSION } from "./events.ts";
 import { answerPrompt } from "./loop.ts";
 import { modelSettings } from "./model_settings.ts";
+import { type Safeguards, safeguardsOf } from "./safeguards.ts";
 import type { Session } from "./session.ts";
 import { loadSkills } from "./skills.ts";
 import { systemText } from "./system_text.ts";
@@ -34,12 +36,18 @@ export interface AgentOptions {
   emit: Emit;
   /** In place of the one made from the file. Handlers given to its constructor win over the agent's own. */
   dispatcher?: HookDispatcher;
-  /** The hooks of the agents above, by their file. What they would block there, they block here. */
-  askersHooks?: Map<AgentFile, HookDispatcher>;
+  /** For an asked agent. */
+  inherited?: Inherited;
+}
+
+interface Inherited {
+  /** Those of the agents above, by their file. What they would block there, they block here. */
+  hooks: Map<AgentFile, HookDispatcher>;
+  safeguards: Safeguards;
 }
 
 export class Agent {
-  private constructor(private readonly session: Session) {}
+  private constructor(private readonly session: Session, private readonly answersUser: boolean) {}
 
   /** Starts the MCP servers and runs the `sessionStart` hooks. Call `close` after. */
   static async open(options: AgentOptions, signal: AbortSignal): Promise<Agent> {
@@ -49,7 +57,7 @@ export class Agent {
     const session = await openSession(options, signal);
     try {
       session.heldContexts.push(...(await session.fire({ event: "sessionStart", resumed }, signal)).contexts);
-      return new Agent(session);
+      return new Agent(session, !options.inherited);
     } catch (error) {
       await session.registry.close();
       throw error;
@@ -57,6 +65,7 @@ export class Agent {
   }
 
   answer(prompt: string, signal: AbortSignal): Promise<Answer> {
+    if (this.answersUser) this.session.knownUrls.noteUserText(prompt);
     return answerPrompt(this.session, prompt, signal);
   }
 
@@ -81,8 +90,16 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const warn = (message: string): void => emit({ type: "notice", message });
   const place = { cwd, configDir: file.dir, env: depthEnvironment(depth) };
   const model = new ChatModel(settings);
+  const safeguards = options.inherited?.safeguards ?? await safeguardsOf(file, settings, cwd);
+  const { knownUrls, controlFiles, withoutKeys } = safeguards;
   const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>
-    askAgent(options, dispatcher, name, prompt, signal);
+    askAgent(
+      options,
+      { hooks: new Map(options.inherited?.hooks).set(file, dispatcher), safeguards },
+      name,
+      prompt,
+      signal,
+    );
   const mayAsk = depth < MAX_AGENT_DEPTH;
   const agents: AskedAgents = {
     list: mayAsk ? [...file.agents].map(([name, { description }]) => ({ name, description })) : [],
@@ -91,7 +108,18 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const skills = await loadSkills(file, cwd, warn);
 
   const { tools, mcpServers, hooks = {}, checks } = file;
-  const registry = await ToolRegistry.open({ ...place, tools, mcpServers, permissions, skills, agents }, signal);
+  const env = { ...place.env, ...withoutKeys };
+  const registry = await ToolRegistry.open({
+    ...place,
+    env,
+    tools,
+    mcpServers,
+    permissions,
+    skills,
+    agents,
+    knownUrls,
+    controlFiles,
+  }, signal);
   for (const { name, error } of registry.servers) if (error) warn(`MCP server ${name} is left out: ${error}`);
   idleMatchers(hooks, [...BUILTIN_TOOLS, ...registry.names()], [...file.agents.keys()]).forEach(warn);
 
@@ -109,12 +137,17 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
 
   const offered = registry.get("read_skill") ? skills : [];
   const system = await systemText({ system: file.system, cwd, skills: offered, conversationId: conversation.id, warn });
+  knownUrls.noteUserText(file.system ?? "");
+  knownUrls.noteRead(system);
+  knownUrls.noteEarlier(conversation.messages);
   return {
     model,
     system,
     registry,
     conversation,
     gauge: new ContextGauge(settings.contextWindow, system.length + JSON.stringify(registry.tools).length),
+    knownUrls,
+    holdsMasks: countMasks(conversation.messages) > 0,
     maxTurns: file.maxTurns ?? DEFAULT_MAX_TURNS,
     heldContexts: [],
     emit,
@@ -128,9 +161,9 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
 }
 
 /** Hooks before a call pass down. An agent that asks itself has them already. */
-function hooksAbove({ file, askersHooks }: AgentOptions, { event }: HookPayload): HookDispatcher[] {
+function hooksAbove({ file, inherited }: AgentOptions, { event }: HookPayload): HookDispatcher[] {
   if (event !== "preToolCall" && event !== "preAsk") return [];
-  return [...askersHooks ?? []].filter(([asker]) => asker !== file).map(([, dispatcher]) => dispatcher);
+  return [...inherited?.hooks ?? []].filter(([asker]) => asker !== file).map(([, dispatcher]) => dispatcher);
 }
 
 /** A hook's answer that stops early may have been about to block, so it counts as a failure. */
@@ -142,7 +175,7 @@ function whole({ text, cutOff }: Answer): string {
 /** The asked agent has its own file, hooks and conversation, and lives for one answer. */
 async function askAgent(
   asker: AgentOptions,
-  hooks: HookDispatcher,
+  inherited: Inherited,
   name: string,
   prompt: string,
   signal: AbortSignal,
@@ -161,7 +194,7 @@ async function askAgent(
       allow: file.allow ? [...allow, file.allow] : allow,
       askersTools: asker.file.tools ? [...askersTools, asker.file.tools] : askersTools,
     },
-    askersHooks: new Map(asker.askersHooks).set(asker.file, hooks),
+    inherited,
     conversation: new Conversation(),
     emit: (event) => asker.emit({ ...event, agent: event.agent ? `${name}/${event.agent}` : name }),
   }, signal);

@@ -22,6 +22,11 @@ export class Conversation {
     return this.#messages;
   }
 
+  /** The calls that have no result yet. */
+  get unanswered(): ToolCall[] {
+    return [...this.#unanswered];
+  }
+
   add(message: Message): void {
     this.#record({ type: "message", message });
   }

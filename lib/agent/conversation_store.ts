@@ -6,6 +6,7 @@ import { stateDir } from "../os/paths.ts";
 import type { Mask } from "../text/secrets.ts";
 import { readSmallText } from "../text/small_file.ts";
 import { Conversation, type Entry } from "./conversation.ts";
+import { claim } from "./conversation_claim.ts";
 import {
   ConversationWriter,
   FORMAT_VERSION,
@@ -17,6 +18,7 @@ import {
 const EXTENSION = ".jsonl";
 const HEADER_BYTES = 8192;
 const LISTED = 10;
+const RUNS_ELSEWHERE = "Error: another mm was still running this call, so its result is not known here.";
 
 export class ConversationStore {
   constructor(
@@ -29,6 +31,7 @@ export class ConversationStore {
     const id = crypto.randomUUID();
     const created = new Date().toISOString();
     try {
+      claim(id);
       return this.#open(id, [], { type: "conversation", version: FORMAT_VERSION, id, cwd: this.cwd, created });
     } catch (error) {
       this.warn(`this conversation is not being saved: ${messageOf(error)}`);
@@ -61,9 +64,23 @@ export class ConversationStore {
 
   async #resume(id: string): Promise<Conversation> {
     const path = pathOf(id);
+    const isOurs = claim(id);
     const { entries, damaged } = parseConversation(await readSmallText(path, MAX_CONVERSATION_BYTES), path);
     if (damaged > 0) this.warn(`${path}: left out ${damaged} damaged ${damaged === 1 ? "line" : "lines"}`);
-    return this.#open(id, entries);
+    return isOurs ? this.#open(id, entries) : this.#fork(new Conversation(id, entries));
+  }
+
+  /** Two writers would mix their turns in one file. */
+  #fork(original: Conversation): Conversation {
+    const copy = this.start();
+    copy.replace([...original.messages]);
+    for (const { id } of copy.unanswered) {
+      copy.add({ role: "tool", callId: id, content: RUNS_ELSEWHERE, isError: true });
+    }
+    this.warn(
+      `another mm is in conversation ${original.id.slice(0, 8)}, so this one goes on in a copy, ${copy.id.slice(0, 8)}`,
+    );
+    return copy;
   }
 
   #open(id: string, history: Entry[], header?: Header): Conversation {

@@ -74,6 +74,7 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
     model,
     baseUrl,
     apiKey,
+    apiKeyEnv: file.apiKeyEnv ?? fallback?.apiKeyEnv,
     request: { ...same?.request, ...chat_template_kwargs && { chat_template_kwargs }, ...file.request },
     timeout: file.timeout ?? same?.timeout ?? DEFAULT_TIMEOUT,
     contextWindow: file.contextWindow ?? same?.contextWindow ?? DEFAULT_CONTEXT_WINDOW,

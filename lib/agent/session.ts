@@ -1,6 +1,7 @@
 // All that one running agent is made of. The loop, tool calls and compaction each take this.
 import type { HookPayload } from "./dispatch/events.ts";
 import type { DispatchResult } from "./dispatch/dispatcher.ts";
+import type { KnownUrls } from "./tools/known_urls.ts";
 import type { ToolRegistry } from "./tools/registry.ts";
 import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
@@ -13,6 +14,9 @@ export interface Session {
   registry: ToolRegistry;
   conversation: Conversation;
   gauge: ContextGauge;
+  knownUrls: KnownUrls;
+  /** The conversation was saved with secrets masked, and the model may take a mask for the real text. */
+  holdsMasks: boolean;
   /** The most replies that one prompt may take. */
   maxTurns: number;
   /** Hook context that had no message to go with, and waits for the next prompt. */

@@ -1,4 +1,5 @@
 // Runs the calls of one reply, each between its hooks, and adds their results to the conversation.
+import { countMasks, MASK } from "../text/secrets.ts";
 import type { ToolResult } from "./tools/tool.ts";
 import type { ToolCall, ToolMessage } from "./chat/chat.ts";
 import { withContexts, withoutImitations } from "./hook_context.ts";
@@ -40,13 +41,14 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
   };
 
   emit({ type: "toolCall", id, name, input });
-  const refusal = call.problem ?? await runHooks({ event: "preToolCall", tool }) ??
+  const refusal = call.problem ?? maskProblem(session, call) ?? await runHooks({ event: "preToolCall", tool }) ??
     (ask && await runHooks({ event: "preAsk", ask }));
   const { refused, ...result }: ToolResult = refusal
     ? { output: `Error: ${refusal}`, isError: true, refused: true }
     : await registry.call(name, input, signal);
   const { isError, exitCode } = result;
   const output = withoutImitations(result.output);
+  session.knownUrls.noteCall(tool, result);
   emit({ type: "toolResult", id, name, ...result, output });
 
   // A refusal tells the model what to do next, which a check would take for an injection or a failed command.
@@ -55,6 +57,14 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
   }
   return { role: "tool", callId: id, content: withContexts(output, contexts, conversation.id), isError };
+}
+
+/** Written back, a mask would take the place of the real secret. */
+function maskProblem({ holdsMasks }: Session, { name, input }: ToolCall): string | undefined {
+  const { old_string: replaced, ...written } = input;
+  if (!holdsMasks || READ_ONLY.has(name) || countMasks(written) <= countMasks(replaced)) return undefined;
+  return `${MASK} stands for a secret that was left out when this conversation was saved, so this call did not run. ` +
+    "Read the real text again from its source, or leave that part as it is.";
 }
 
 function askOf({ registry }: Session, { name, input }: ToolCall): { agent: string; prompt: string } | undefined {

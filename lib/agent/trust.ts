@@ -22,8 +22,8 @@ export class TrustRecord {
   constructor(root: AgentFile, cwd: string) {
     const agents = filesUnder(root);
     const digests = new Map(agents.map(({ path, source }) => [path!, sha256(JSON.stringify(source))]));
-    for (const path of agents.flatMap((file) => companionsOf(file, cwd))) {
-      if (!digests.has(path)) digests.set(path, digestOf(path));
+    for (const path of agents.flatMap((file) => companionsOf(file, cwd, (path) => isInside(cwd, path)))) {
+      if (!digests.has(path) && existsSync(path)) digests.set(path, digestOf(path));
     }
     this.paths = [...digests.keys()];
     this.#content = JSON.stringify({ version: FORMAT_VERSION, files: Object.fromEntries(digests) }) + "\n";
@@ -41,15 +41,19 @@ export class TrustRecord {
   }
 }
 
-/** The decider file beside an agent file, and the project's files that its hooks and MCP servers name. */
-function companionsOf({ dir, hooks = {}, mcpServers = {} }: AgentFile, cwd: string): string[] {
+/** The decider file beside an agent file, and the files that its hooks and MCP servers name or could come to name. */
+export function companionsOf(
+  { dir, hooks = {}, mcpServers = {} }: AgentFile,
+  cwd: string,
+  counts: (path: string) => boolean = () => true,
+): string[] {
   const hookFiles = Object.values(hooks).flat()
     .flatMap((hook) => hook.type === "command" ? hook.command.replace(OUTPUT_FILE, " ").match(SHELL_WORD) ?? [] : [])
     .map((word) => resolve(cwd, word.replace(/["']/g, "").replace(/\$\{?MM_CONFIG_DIR\}?/g, () => dir!)));
   const serverFiles = Object.values(mcpServers)
     .flatMap(({ command = "", args = [] }) => [command, ...args].map((word) => resolve(dir!, word)));
-  return [join(dir!, "agent.decider.yaml"), ...[...hookFiles, ...serverFiles].filter((path) => isInside(cwd, path))]
-    .filter((path) => existsSync(path) && !Deno.statSync(path).isDirectory);
+  return [join(dir!, "agent.decider.yaml"), ...[...hookFiles, ...serverFiles].filter(counts)]
+    .filter((path) => !existsSync(path) || !Deno.statSync(path).isDirectory);
 }
 
 function digestOf(path: string): string {

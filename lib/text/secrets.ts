@@ -88,6 +88,8 @@ export function unsettledFrom(text: string, secrets: string[]): number {
 /** `table[key]`, `{ [key]: value }` and `const [key] = pair` are code. `-p[key]` and `user:[key]@host` are masks. */
 const MASK_OUTSIDE_CODE = /(?<![\w\]).(])\[key\](?!: |\)| =| of )|(?<=\s-\w)\[key\]/g;
 
-export function countMasks(text: string): number {
-  return text.match(MASK_OUTSIDE_CODE)?.length ?? 0;
+/** In a text, or in all the texts of a JSON value. */
+export function countMasks(value: unknown): number {
+  if (typeof value === "string") return value.match(MASK_OUTSIDE_CODE)?.length ?? 0;
+  return Object.values(value ?? {}).reduce((sum: number, part) => sum + countMasks(part), 0);
 }

@@ -26,7 +26,9 @@ Deno.test("-continue takes this folder's latest conversation, and -resume any by
 });
 
 Deno.test("the file is versioned, the owner's alone, and holds no key; nor do the events", async () => {
-  await using mm = new AgentScratch([call("bash", { command: "echo $MINE" }), "Done"], { apiKeyEnv: "MINE" });
+  await using mm = new AgentScratch([call("bash", { command: "cat key" }), "Done"], { apiKeyEnv: "MINE" }, {
+    key: "sk-very-secret",
+  });
   const { stdout } = await mm.ask("go", ["-yes", "-json"], { env: { MINE: "sk-very-secret" } });
   const [path] = savedFiles(mm);
   assert.deepEqual([path, join(path, "..")].map((path) => Deno.statSync(path).mode! & 0o777), [0o600, 0o700]);
@@ -91,4 +93,21 @@ Deno.test("a key stays out of the list and of errors, and one that spells the fo
   assert.doesNotMatch(stdout + stderr, /sk-very-secret/);
   await mm.ask("one", [], { env });
   assert.equal((await mm.ask("two", ["-continue"], { env })).stdout, "Answer 1\n");
+});
+
+Deno.test("a second -continue goes on in a copy, and the first keeps its own turn whole", async () => {
+  const second = `"$MM_BIN" -config agent.yaml -continue -json -p second > events`;
+  const hooks = { preToolCall: [{ command: second, timeout: "2m" }] };
+  await using mm = new AgentScratch(
+    ["Zero", call("list_files", { glob: "*.yaml" }), "Second", "First", "Done", "Done"],
+    { hooks },
+  );
+  const [{ id }] = jsonLines((await mm.ask("zero", ["-json"])).stdout);
+  await mm.ask("first", ["-continue"]);
+  const copy = jsonLines(mm.read("events")).find(({ type }) => type === "session").id;
+  await mm.ask("more", ["-resume", id]);
+  assert.deepEqual(historyOf(mm).filter(Boolean), ["zero", "Zero", "first", "agent.yaml", "First", "more"]);
+  await mm.ask("more", ["-resume", copy]);
+  assert.match(historyOf(mm).filter(Boolean).join("|"), /^zero\|Zero\|first\|.*still running.*\|second\|Second\|more$/);
+  assert.deepEqual([savedFiles(mm).length, [...Deno.readDirSync(join(mm.env.XDG_STATE_HOME, "mm/open"))]], [2, []]);
 });

@@ -75,6 +75,42 @@ Deno.test("edit_file refuses a missing or ambiguous text, and an encoding that i
   assert.equal(box.scratch.read("a"), "y y");
 });
 
+Deno.test("write_file keeps a file's mark and CRLF, shows line ends that do change, and refuses another encoding", async () => {
+  const files = { crlf: "\ufeffa\r\nb\r\n", mixed: "a\r\nb\n", utf16: new Uint8Array([0xff, 0xfe, 0x61, 0]) };
+  await using box = await toolbox({ files, answer: true });
+  const write = (path: string) => box.call("write_file", { path, content: "a\nc\n" });
+  assert.match((await write("crlf")).diff!, /\n a\n-b\n\+c\n$/);
+  assert.deepEqual(Deno.readFileSync(box.scratch.path("crlf")), new TextEncoder().encode("\ufeffa\r\nc\r\n"));
+  assert.match((await write("mixed")).diff!, /\n-a\r\n/);
+  assert.match((await write("utf16")).output, /not UTF-8/);
+});
+
+Deno.test("globs know classes, single characters and several alternatives, and none can freeze the agent", async () => {
+  const names = [
+    "a.c",
+    "b.h",
+    "file1.txt",
+    "src/a.ts",
+    "lib/b.js",
+    "lib/c.py",
+    "app/(auth)/[id]/c++.md",
+    "a".repeat(250),
+  ];
+  await using box = await toolbox({ files: Object.fromEntries(names.map((name) => [name, ""])) });
+  const found = {
+    "*.[ch]": "a.c\nb.h",
+    "[!a].?": "b.h",
+    "file?.txt": "file1.txt",
+    "./{src,lib}/*.{ts,js}": "lib/b.js\nsrc/a.ts",
+    "app/(auth)/[id]/c++.*": names[6],
+    "*a*a*a*b": "[No files.]",
+  };
+  for (const [glob, expected] of Object.entries(found)) {
+    assert.equal(await box.output("list_files", { glob }), expected);
+  }
+  assert.match(await box.output("list_files", { glob: `${"*a".repeat(20)}b` }), /may have 4 stars/);
+});
+
 Deno.test("edits of one file side by side all land", async () => {
   await using box = await toolbox({ files: { a: "1 2 3" }, allow: ["edit_file"] });
   await Promise.all(["1", "2", "3"].map((n) => box.call("edit_file", { path: "a", old_string: n, new_string: "x" })));

@@ -89,6 +89,8 @@ export interface ModelSettings {
   model: string;
   baseUrl: string;
   apiKey?: string;
+  /** The variable that an agent file named for it. */
+  apiKeyEnv?: string;
   /** Merged into each request. A null removes the field. */
   request: JsonObject;
   /** The longest silence, in milliseconds. */

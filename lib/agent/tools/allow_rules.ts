@@ -1,10 +1,12 @@
 // Whether the `allow` list of an agent file covers a call.
 import { relative, sep } from "node:path";
+import { controlsWhatRuns, holdsCredentials } from "../../../hooks/sensitive_paths.ts";
 import type { AllowRule } from "../../config/tool_config.ts";
+import { globMatcher } from "./glob.ts";
 import { isInside, resolvePath } from "./paths.ts";
 import { simpleCommands } from "./simple_commands.ts";
 import type { ApprovalTarget, Tool } from "./tool.ts";
-import { globMatches, wildcardMatches } from "./wildcard.ts";
+import { wildcardMatches } from "./wildcard.ts";
 
 export function isNamed({ name, aliases = [] }: Pick<Tool, "name" | "aliases">, pattern: string): boolean {
   return [name, ...aliases].some((known) => wildcardMatches(pattern, known));
@@ -24,13 +26,18 @@ export function allows(
       return commandAllowed(patterns.map((pattern) => pattern ?? "*"), target.value.trim());
     case "path":
       return patterns.some((pattern) => pathAllowed(pattern ?? "**", target.value, cwd));
+    case "sensitive path":
+      return patterns.some((pattern) => pattern !== undefined && namesSensitivePath(pattern, target.value, cwd));
     case "host":
-      // Only a rule that names hosts opens private addresses. One without a port covers every port.
-      return patterns.some((pattern) =>
-        pattern !== undefined &&
-        [target.value, target.value.replace(/:\d+$/, "")].some((host) => wildcardMatches(pattern.toLowerCase(), host))
-      );
+      return patterns.some((pattern) => hostAllowed(pattern ?? "*", target.value));
+    case "private host":
+      return patterns.some((pattern) => pattern !== undefined && hostAllowed(pattern, target.value));
   }
+}
+
+/** A pattern without a port covers every port. */
+function hostAllowed(pattern: string, host: string): boolean {
+  return [host, host.replace(/:\d+$/, "")].some((name) => wildcardMatches(pattern.toLowerCase(), name));
 }
 
 function commandAllowed(patterns: string[], line: string): boolean {
@@ -42,9 +49,18 @@ function commandAllowed(patterns: string[], line: string): boolean {
 }
 
 function pathAllowed(pattern: string, path: string, cwd: string): boolean {
-  const star = pattern.indexOf("*");
-  if (star < 0) return isInside(resolvePath(cwd, pattern), path);
-  const globStart = pattern.lastIndexOf("/", star) + 1;
+  // A folder may be named `[id]`.
+  if (isInside(resolvePath(cwd, pattern), path)) return true;
+  const special = pattern.search(/[*?[{]/);
+  if (special < 0) return false;
+  const globStart = pattern.lastIndexOf("/", special) + 1;
   const base = resolvePath(cwd, pattern.slice(0, globStart));
-  return isInside(base, path) && globMatches(pattern.slice(globStart), relative(base, path).replaceAll(sep, "/"));
+  return isInside(base, path) && globMatcher(pattern.slice(globStart))(relative(base, path).replaceAll(sep, "/"));
+}
+
+/** `.env`, `*.pem` and `.claude/**` say that such files are meant. `**` and `src` merely cover them. */
+function namesSensitivePath(pattern: string, path: string, cwd: string): boolean {
+  if (resolvePath(cwd, pattern) === path) return true;
+  const examples = ["", "x"].map((filler) => pattern.replaceAll("*", filler));
+  return examples.some((name) => holdsCredentials(name) || controlsWhatRuns(name)) && pathAllowed(pattern, path, cwd);
 }

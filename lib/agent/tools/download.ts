@@ -19,14 +19,12 @@ const HEADERS = { "user-agent": `mm/${VERSION}`, accept: "text/markdown, text/ht
 
 /** `mayBePrivate` is asked about `host:port`. */
 export async function download(
-  address: string,
+  url: URL,
   mayBePrivate: (host: string) => boolean,
   signal: AbortSignal,
 ): Promise<Download> {
-  let url = webUrl(address);
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const port = url.port || (url.protocol === "https:" ? "443" : "80");
-    const ip = mayBePrivate(`${url.hostname}:${port}`) ? undefined : await publicAddressOf(url);
+    const ip = mayBePrivate(hostAndPort(url)) ? undefined : await publicAddressOf(url);
     const response = await request(url, ip, signal)
       .catch((error) => Promise.reject(new UserError(`could not reach ${url.host}: ${fetchFailure(error)}`)));
     const { status, headers, body } = response;
@@ -41,7 +39,17 @@ export async function download(
   throw new UserError(`more than ${MOST_REDIRECTS} redirects`);
 }
 
-function webUrl(address: string, base?: URL): URL {
+export function hostAndPort({ hostname, port, protocol }: URL): string {
+  return `${hostname}:${port || (protocol === "https:" ? "443" : "80")}`;
+}
+
+/** Whether a host is private by its very name. Looking a name up would already tell it to a server. */
+export function isPlainlyPrivate({ hostname }: URL): boolean {
+  return hostname === "localhost" ||
+    /^(\[|[\d.]+$)/.test(hostname) && !isPublicAddress(hostname.replace(/^\[|\]$/g, ""));
+}
+
+export function webUrl(address: string, base?: URL): URL {
   const url = URL.canParse(address, base?.href) ? new URL(address, base) : undefined;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
   throw new UserError(base ? "the page redirects to something that is no web address" : "give an http or https URL");

@@ -11,9 +11,15 @@ export const fetchContentTool: Tool = defineTool({
   name: "fetch_content",
   description: "Fetch a web page as readable text.",
   input: { url: z.string(), offset: count("The first character to read, to continue a long page") },
-  async run({ url, offset = 1 }, { signal, isAllowed }): Promise<ToolResult> {
-    const { download } = await import("./download.ts");
-    const mayBePrivate = (host: string): boolean => isAllowed({ kind: "host", value: host });
+  async run({ url: address, offset = 1 }, { signal, isAllowed, approve, knownUrls }): Promise<ToolResult> {
+    const { download, hostAndPort, isPlainlyPrivate, webUrl } = await import("./download.ts");
+    const url = webUrl(address);
+    // A private address is for a rule alone to allow, so there is nothing to ask.
+    if (!knownUrls.has(url) && !isPlainlyPrivate(url)) {
+      await approve({ kind: "host", value: hostAndPort(url) }, `fetch ${url}, an address that the model wrote itself`);
+      knownUrls.add(url);
+    }
+    const mayBePrivate = (host: string): boolean => isAllowed({ kind: "private host", value: host });
     const page = await withDeadline(DEADLINE_MS, signal, (limited) => download(url, mayBePrivate, limited));
     if (!page) throw new UserError(`the page did not arrive within ${DEADLINE_MS / 1000}s`);
     const text = await pageText(page);

@@ -1,7 +1,7 @@
 import { z } from "../../config/schema.ts";
 import { Page } from "./cap_output.ts";
-import { readablePath, shownPath } from "./paths.ts";
-import { matchesGlob, projectFiles } from "./project_files.ts";
+import { listablePath, shownPath } from "./paths.ts";
+import { globFilter, projectFiles } from "./project_files.ts";
 import { count, defineTool, type Tool } from "./tool.ts";
 
 const MOST_ENTRIES = 500;
@@ -16,11 +16,12 @@ export const listFilesTool: Tool = defineTool({
     depth: count("How many levels to list; all by default"),
   },
   async run({ path = ".", glob, depth }, context): Promise<string> {
-    const root = await readablePath(path, context);
+    const root = await listablePath(path, context);
+    const isWanted = globFilter(glob, root);
     const page = new Page();
     let note = "";
     for await (const entry of projectFiles(root, context.signal, depth)) {
-      if (glob && !matchesGlob(glob, root, entry.path)) continue;
+      if (!isWanted(entry.path)) continue;
       const line = shownPath(context.cwd, entry.path) + (SUFFIXES[entry.kind] ?? "");
       if (page.lines.length < MOST_ENTRIES && page.add(line)) continue;
       note = "\n[There are more. List a subfolder, or give a glob.]";

@@ -1,6 +1,7 @@
 // A downloaded page as text that a model can read.
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { UserError } from "../../base/errors.ts";
-import { decodeText, looksBinary } from "../../text/decode.ts";
+import { looksBinary } from "../../text/decode.ts";
 import type { Download } from "./download.ts";
 
 const UNREAD = ["img", "svg", "script", "style", "template", "iframe"];
@@ -16,17 +17,10 @@ export async function pageText({ url, contentType, bytes }: Download): Promise<s
   }
   const start = new TextDecoder().decode(bytes.subarray(0, 2048));
   const isHtml = contentType ? /html/i.test(contentType) : /^\s*<(!doctype html|html)/i.test(start);
+  // As the server or the page declares it. A byte-order mark wins over both.
   const charset = /charset=["']?([\w-]+)/i.exec(isHtml ? `${contentType} ${start}` : contentType)?.[1];
-  const text = decoded(bytes, charset);
+  const text = legacyHookDecode(bytes, charset && normalizeEncoding(charset) || "utf-8");
   return isHtml ? await htmlText(text, url) : text;
-}
-
-function decoded(bytes: Uint8Array, charset: string | undefined): string {
-  try {
-    return charset ? new TextDecoder(charset).decode(bytes) : decodeText(bytes);
-  } catch {
-    return decodeText(bytes);
-  }
 }
 
 async function htmlText(html: string, page: URL): Promise<string> {

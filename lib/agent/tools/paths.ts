@@ -1,5 +1,6 @@
 // Where a path really leads. Tools act on the resolved path, so what was approved is what is touched.
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { holdsCredentials } from "../../../hooks/sensitive_paths.ts";
 import { realPath } from "../../os/real_path.ts";
 import type { ToolContext } from "./tool.ts";
 
@@ -20,11 +21,24 @@ export function shownPath(cwd: string, path: string): string {
   return isInside(root, path) ? relative(root, path).replaceAll(sep, "/") || "." : path;
 }
 
-/** Resolves a path for reading, which needs approval outside the working directory. */
-export async function readablePath(given: string, context: ToolContext): Promise<string> {
+/** Resolves a path to list or search, which needs approval outside the working directory. */
+export async function listablePath(given: string, context: ToolContext): Promise<string> {
   const path = resolvePath(context.cwd, given);
   if (!isInside(realPath(context.cwd), path)) {
     await context.approve({ kind: "path", value: path }, `read ${path}, outside the working directory`);
   }
   return path;
+}
+
+/** Resolves a file to read, which also needs approval if it holds credentials. */
+export async function readablePath(given: string, context: ToolContext): Promise<string> {
+  const path = resolvePath(context.cwd, given);
+  // A link named .env says what its target holds.
+  if (!holdsCredentials(path) && !holdsCredentials(given)) return listablePath(given, context);
+  await approveCredentials(path, context);
+  return path;
+}
+
+export function approveCredentials(path: string, { cwd, approve }: ToolContext): Promise<void> {
+  return approve({ kind: "sensitive path", value: path }, `read ${shownPath(cwd, path)}, which may hold credentials`);
 }

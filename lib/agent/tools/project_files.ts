@@ -1,8 +1,8 @@
 // The files of a project as its author sees them: without .git, and without what .gitignore files leave out.
-import { dirname, relative, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import type { FolderEntry } from "../../os/walk.ts";
-import { globMatches } from "./wildcard.ts";
+import { globMatcher } from "./glob.ts";
 
 /** How long the walk, with what its caller does meanwhile, may keep Ctrl-C waiting. */
 const BUSY_MS = 50;
@@ -34,10 +34,10 @@ export async function* projectFiles(
   }
 }
 
-/** A glob without a slash is about the name, at any depth. `{a,b}` gives alternatives. */
-export function matchesGlob(glob: string, root: string, path: string): boolean {
-  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(glob) ?? [];
-  const globs = choices === undefined ? [glob] : choices.split(",").map((choice) => before + choice + after);
-  const way = relative(root === path ? dirname(root) : root, path).replaceAll(sep, "/");
-  return globs.some((one) => globMatches(one.includes("/") ? one.replace(/^\.\//, "") : `**/${one}`, way));
+/** A glob without a slash is about the name, at any depth. With no glob, every path passes. */
+export function globFilter(glob: string | undefined, root: string): (path: string) => boolean {
+  if (!glob) return () => true;
+  const matches = globMatcher(glob);
+  if (!glob.includes("/")) return (path) => matches(basename(path));
+  return (path) => matches(relative(root === path ? dirname(root) : root, path).replaceAll(sep, "/"));
 }

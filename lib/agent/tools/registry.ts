@@ -10,6 +10,7 @@ import { bashTool } from "./bash.ts";
 import { capOutput } from "./cap_output.ts";
 import { editFileTool } from "./edit_file.ts";
 import { fetchContentTool } from "./fetch_content.ts";
+import { KnownUrls } from "./known_urls.ts";
 import { listFilesTool } from "./list_files.ts";
 import type { McpServer } from "./mcp.ts";
 import { readFileTool } from "./read_file.ts";
@@ -37,6 +38,9 @@ export interface RegistryOptions {
   permissions: Permissions;
   /** Added to the environment of commands and MCP servers, such as the depth counter. Undefined unsets a variable. */
   env?: Record<string, string | undefined>;
+  /** See `Safeguards`. */
+  knownUrls?: KnownUrls;
+  controlFiles?: ReadonlySet<string>;
   /** Without any, there is no `read_skill`. */
   skills?: Skill[];
   /** Without any, there is no `ask_agent`. */
@@ -133,13 +137,15 @@ export class ToolRegistry {
     signal: AbortSignal,
     forHook: boolean = false,
   ): Promise<ToolResult> {
-    const { cwd, env = {} } = this.#options;
+    const { cwd, env = {}, knownUrls = new KnownUrls(), controlFiles = new Set() } = this.#options;
     const isAllowed = (target: ApprovalTarget): boolean =>
       permissions.allow.length > 0 && permissions.allow.every((rules) => allows(rules, tool, target, cwd));
     const approve: ToolContext["approve"] = async (target, action, diff) => {
       if (isAllowed(target)) return;
-      if (!permissions.ask) throw new Refusal(NOBODY_TO_ASK);
-      if (!await permissions.ask({ tool: tool.name, action, diff }, signal)) throw new Refusal(DECLINED);
+      if (!permissions.ask) throw new Refusal(nobodyToAsk(target));
+      const request: ApprovalRequest = { tool: tool.name, action, diff };
+      if (target.kind === "sensitive path") request.askEachTime = true;
+      if (!await permissions.ask(request, signal)) throw new Refusal(DECLINED);
       signal.throwIfAborted();
     };
     let result: ToolResult;
@@ -151,6 +157,8 @@ export class ToolRegistry {
         env,
         sessionEnd: this.#sessionEnd.signal,
         forHook,
+        knownUrls,
+        controlFiles,
         isAllowed,
         approve,
       });
@@ -165,9 +173,13 @@ export class ToolRegistry {
 
 class Refusal extends UserError {}
 
-const NOBODY_TO_ASK = "refused: this call needs approval, and there is no terminal to ask on. " +
-  "The user can pass -yes, or add an allow rule to the agent file.";
 const DECLINED = "refused: the user did not approve this call. Do not try it another way; ask what they want instead.";
+
+function nobodyToAsk({ kind }: ApprovalTarget): string {
+  const named = { "sensitive path": " that names this file", "host": " that names this host" }[kind as string] ?? "";
+  return "refused: this call needs approval, and there is no terminal to ask on. " +
+    `The user can pass -yes, or add an allow rule${named} to the agent file.`;
+}
 
 function failure(message: string): ToolResult {
   return { output: `Error: ${message}`, isError: true };

@@ -1,11 +1,13 @@
+import { holdsCredentials } from "../../../hooks/sensitive_paths.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { z } from "../../config/schema.ts";
 import { decodeText, looksBinary } from "../../text/decode.ts";
+import { plainLine } from "../../text/plain.ts";
 import { Page } from "./cap_output.ts";
 import { fileBytes } from "./file_bytes.ts";
-import { readablePath, shownPath } from "./paths.ts";
-import { matchesGlob, projectFiles } from "./project_files.ts";
-import { defineTool, type Tool } from "./tool.ts";
+import { approveCredentials, listablePath, shownPath } from "./paths.ts";
+import { globFilter, projectFiles } from "./project_files.ts";
+import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 const MOST_MATCHES = 200;
 const LINE_LENGTH = 300;
@@ -23,19 +25,24 @@ export const searchFilesTool: Tool = defineTool({
   },
   async run({ pattern, path = ".", glob }, context): Promise<string> {
     const find = await finder(pattern);
-    const root = await readablePath(path, context);
+    const root = await listablePath(path, context);
+    const isWanted = globFilter(glob, root);
     const deadline = Date.now() + DEADLINE_MS;
     const page = new Page();
     let unread = 0;
+    const withheld: string[] = [];
     const result = (...notes: string[]): string => {
       if (unread > 0) notes.push(`${unread} files or folders were too large or unreadable, and were not searched.`);
+      if (withheld.length > 0) {
+        notes.push(`Credential files are shown only with approval: ${plainLine(withheld.join(", "), LINE_LENGTH)}`);
+      }
       return [...page.lines, ...notes.map((note) => `[${note}]`)].join("\n");
     };
 
     for await (const entry of projectFiles(root, context.signal)) {
       if (Date.now() > deadline) return result(`The search stopped after ${DEADLINE_MS / 1000}s. ${NARROW}`);
       if (entry.kind === "unreadable") unread++;
-      if (entry.kind !== "file" || glob && !matchesGlob(glob, root, entry.path)) continue;
+      if (entry.kind !== "file" || !isWanted(entry.path)) continue;
       let bytes;
       try {
         bytes = fileBytes(entry.path);
@@ -43,7 +50,15 @@ export const searchFilesTool: Tool = defineTool({
         unread++;
       }
       if (!bytes || looksBinary(bytes)) continue;
-      for (const [index, line] of decodeText(bytes).split(/\r?\n/).entries()) {
+      const lines = decodeText(bytes).split(/\r?\n/);
+      if (holdsCredentials(entry.path) || entry.path === root && holdsCredentials(path)) {
+        // The note is the same with a match and without, or a model could guess a key letter by letter.
+        if (!lines.some((line) => find(line) >= 0) || !await isApproved(entry.path, context)) {
+          withheld.push(shownPath(context.cwd, entry.path));
+          continue;
+        }
+      }
+      for (const [index, line] of lines.entries()) {
         const at = find(line);
         if (at < 0) continue;
         const match = `${shownPath(context.cwd, entry.path)}:${index + 1}:${around(line, at)}`;
@@ -53,6 +68,12 @@ export const searchFilesTool: Tool = defineTool({
     return page.lines.length > 0 ? result() : result("No matches.");
   },
 });
+
+async function isApproved(path: string, context: ToolContext): Promise<boolean> {
+  const approved = await approveCredentials(path, context).then(() => true, () => false);
+  context.signal.throwIfAborted();
+  return approved;
+}
 
 /** Gives the place of a line's first match, or -1. RE2 takes linear time, so no pattern can freeze the agent. */
 async function finder(pattern: string): Promise<(line: string) => number> {

@@ -2,6 +2,7 @@
 import { UserError } from "../../base/errors.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { describeProblem, validate, z } from "../../config/schema.ts";
+import type { KnownUrls } from "./known_urls.ts";
 
 export interface ToolResult {
   /** All that the model sees of the call, already cut to size. Hooks get the same text. */
@@ -21,6 +22,8 @@ export interface ApprovalRequest {
   /** What would happen, whole: `run: make test`, `write /home/me/a.txt`. */
   action: string;
   diff?: string;
+  /** An earlier yes to all calls of this tool does not cover this one. */
+  askEachTime?: true;
 }
 
 export interface ToolContext {
@@ -32,14 +35,22 @@ export interface ToolContext {
   sessionEnd: AbortSignal;
   /** The output is parsed as a hook's reply, so nothing may be added to it. */
   forHook: boolean;
+  /** See `Safeguards`. */
+  knownUrls: KnownUrls;
+  controlFiles: ReadonlySet<string>;
   /** Whether an allow rule covers this tool on this command, path or host. */
   isAllowed(target: ApprovalTarget): boolean;
   /** Resolves if a rule or the user allows the action, and throws a UserError if not. */
   approve(target: ApprovalTarget, action: string, diff?: string): Promise<void>;
 }
 
-/** What the pattern of an allow rule is held against. A path has its symbolic links resolved. */
-export type ApprovalTarget = { kind: "command" | "path" | "host"; value: string } | { kind: "call" };
+/**
+ * What the pattern of an allow rule is held against. A path has its symbolic links resolved. A sensitive path and a
+ * private host are covered only by a rule that names them.
+ */
+export type ApprovalTarget =
+  | { kind: "command" | "path" | "sensitive path" | "host" | "private host"; value: string }
+  | { kind: "call" };
 
 export interface Tool {
   name: string;

@@ -1,4 +1,4 @@
-// Patterns whose only special character is `*`. No regular expression is built, so no pattern can make matching slow.
+// Patterns for commands, tools and hosts. Unlike in a glob, `?`, `[` and `{` are plain characters, and so is `/`.
 
 /** `*` stands for any text. */
 export function wildcardMatches(pattern: string, text: string): boolean {
@@ -12,20 +12,4 @@ export function wildcardMatches(pattern: string, text: string): boolean {
     position = found + part.length;
   }
   return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
-}
-
-/** `*` stands for any text within one name, and `**` for any number of folders. */
-export function globMatches(pattern: string, path: string): boolean {
-  const names = path.split("/");
-  let reached = [0];
-  for (const part of pattern.split("/")) {
-    if (reached.length === 0) return false;
-    const [first] = reached;
-    reached = part === "**"
-      ? Array.from({ length: names.length - first + 1 }, (_, step) => first + step)
-      : reached.filter((index) => index < names.length && wildcardMatches(part, names[index])).map((index) =>
-        index + 1
-      );
-  }
-  return reached.includes(names.length);
 }

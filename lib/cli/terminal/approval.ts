@@ -9,16 +9,18 @@ export function approver(view: View): NonNullable<Permissions["ask"]> {
   const always = new Set<string>();
   let queue: Promise<unknown> = Promise.resolve();
 
-  const ask = async ({ tool, action, diff }: ApprovalRequest, signal: AbortSignal): Promise<boolean> => {
+  const ask = async ({ tool, action, diff, askEachTime }: ApprovalRequest, signal: AbortSignal): Promise<boolean> => {
     signal.throwIfAborted();
-    if (always.has(tool)) return true;
+    if (always.has(tool) && !askEachTime) return true;
     const { keyboard } = await import("./keyboard.ts");
     if (diff) view.line(paintDiff(view.approvedDiff = diff));
     // Each line is marked, so that a command cannot draw a question of its own.
     view.line(painter("stderr")("bold", plainText(action).replace(/^/gm, "  │ ")));
-    const reply = await keyboard.decide(`  Allow? [y]es, [N]o, [a]ll ${tool} calls until mm ends: `, signal);
-    if (/^a(ll)?$/.test(reply)) always.add(tool);
-    return always.has(tool) || /^y(es)?$/.test(reply);
+    const all = askEachTime ? "" : `, [a]ll ${tool} calls until mm ends`;
+    const reply = await keyboard.decide(`  Allow? [y]es, [N]o${all}: `, signal);
+    if (askEachTime || !/^a(ll)?$/.test(reply)) return /^y(es)?$/.test(reply);
+    always.add(tool);
+    return true;
   };
   return (request, signal) => {
     const answer = queue.then(() => ask(request, signal));
