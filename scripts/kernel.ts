@@ -3,11 +3,17 @@ import asc from "assemblyscript/asc";
 
 export const KERNEL = new URL("../lib/model/assets/kernel.wasm", import.meta.url);
 
-export async function compileKernel(): Promise<Uint8Array> {
+/** 16 MiB. V8 checks each load against the memory's size, which is cheaper where that is a constant. */
+const PAGES = 256;
+
+/** `appended` is more source, such as a benchmark's entry points. */
+export async function compileKernel(appended: string = ""): Promise<Uint8Array> {
   const source = await Deno.readTextFile(new URL("../lib/model/kernel.as", import.meta.url));
-  const { binary, error, stderr } = await asc.compileString(source, {
+  const { binary, error, stderr } = await asc.compileString(source + appended, {
     optimizeLevel: 3,
     runtime: "stub",
+    initialMemory: PAGES,
+    maximumMemory: PAGES,
     noAssert: true,
     enable: ["simd", "relaxed-simd"],
   });

@@ -9,16 +9,17 @@ type Kernel = Record<Address, { value: number }> & {
 };
 
 export const WIDTH = 384;
-const PAGE = 65536;
+/** A scan meets the same licence or notice in many files, and a session reads a file again and again. */
+const REMEMBERED = 4096;
 
 export class Encoder {
   private readonly kernel: Kernel;
   private readonly memory: Uint8Array;
+  private readonly known = new Map<string, Float32Array>();
 
   constructor(wasm: Uint8Array<ArrayBuffer>) {
     const kernel = this.kernel = new WebAssembly.Instance(new WebAssembly.Module(wasm)).exports as unknown as Kernel;
     const end = kernel.WEIGHTS.value + assetSize("encoder.bin");
-    kernel.memory.grow(Math.ceil(end / PAGE));
     this.memory = new Uint8Array(kernel.memory.buffer);
     readAsset("encoder.bin", this.memory.subarray(kernel.WEIGHTS.value, end));
   }
@@ -33,7 +34,14 @@ export class Encoder {
     return this.encode(input, input.ids.length);
   }
 
-  private encode({ ids, segments }: EncoderInput, pooled: number): Float32Array {
+  private encode(input: EncoderInput, pooled: number): Float32Array {
+    const key = String.fromCharCode(pooled, ...input.ids, ...input.segments);
+    if (this.known.size === REMEMBERED) this.known.clear();
+    if (!this.known.has(key)) this.known.set(key, this.compute(input, pooled));
+    return this.known.get(key)!.slice();
+  }
+
+  private compute({ ids, segments }: EncoderInput, pooled: number): Float32Array {
     const { kernel, memory } = this;
     if (ids.length > kernel.MAX_TOKENS.value) throw new RangeError(`${ids.length} tokens do not fit the encoder`);
     const size = kernel.WORD_SIZE.value;

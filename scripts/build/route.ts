@@ -31,7 +31,7 @@ export function hasRuntime(): Promise<boolean> {
   return inTemporaryFolder((folder) => standardRoute.compileEmpty(join(folder, "empty"))).then(() => true, () => false);
 }
 
-async function installOldDeno(): Promise<string> {
+export async function installOldDeno(): Promise<string> {
   const prefix = join(ROOT, "build", `deno-${OLD_VERSION}`);
   const deno = join(prefix, "bin", "deno");
   if (await Deno.stat(deno).catch(() => undefined)) return deno;
