@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { fetchFailure } from "../base/fetch_failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_DECIDER_REPLY_BYTES } from "../base/limits.ts";
-import { sleep } from "../base/sleep.ts";
+import { retry, retryAfter } from "../base/retry.ts";
 import { plainLine } from "../text/plain.ts";
 import { StateTooLong } from "./fit.ts";
 
@@ -18,12 +18,12 @@ export interface Server {
 }
 
 export class ServerError extends UserError {
-  constructor(message: string, readonly status: number, readonly wait?: number) {
+  constructor(message: string, readonly status: number, readonly retryAfter?: number) {
     super(message);
   }
 }
 
-const RETRIES = 2;
+const ATTEMPTS = 3;
 const FIRST_WAIT = 400;
 const CONNECTION_LOST = 0;
 const TOO_LONG =
@@ -32,21 +32,15 @@ const TOO_LONG =
 const TOO_LONG_STATUSES = [200, 400, 422, 500];
 const ABOUT_TIME = /\b(took|takes|taking|waited) too long/i;
 
-export async function post(server: Server, route: string, body: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+export function post(server: Server, route: string, body: JsonObject, signal: AbortSignal): Promise<JsonObject> {
   const fields = Object.entries({ ...body, ...server.request }).filter(([, value]) => value !== null);
   const json = JSON.stringify(Object.fromEntries(fields));
-  for (let retry = 0;; retry++) {
-    try {
-      return await attempt(server, `${server.baseUrl}/${route}`, json, signal);
-    } catch (error) {
-      signal.throwIfAborted();
-      if (!(error instanceof ServerError) || !isPassing(error.status) || retry === RETRIES) throw error;
-      const wait = error.wait ?? FIRST_WAIT * 2 ** retry * (1 - Math.random() / 4);
-      if (wait >= server.patience) throw error;
-      await sleep(wait, signal);
-      if (signal.aborted) throw error;
-    }
-  }
+  return retry(() => attempt(server, `${server.baseUrl}/${route}`, json, signal), signal, {
+    attempts: ATTEMPTS,
+    firstWait: FIRST_WAIT,
+    longestWait: server.patience - 1,
+    passing: (error) => error instanceof ServerError && isPassing(error.status) ? error : undefined,
+  });
 }
 
 function isPassing(status: number): boolean {
@@ -113,11 +107,4 @@ function advice(status: number, wait: number | undefined): string {
   if (status === 404 || status === 501) return "; check provider, model and baseUrl (which ends in /v1)";
   if (status >= 300 && status < 400) return "; redirects are not followed, so give the final address as baseUrl";
   return wait ? `; it asks for a wait of ${Math.ceil(wait / 1000)}s` : "";
-}
-
-function retryAfter(headers: Headers): number | undefined {
-  const [milliseconds, after] = [headers.get("retry-after-ms"), headers.get("retry-after")];
-  const waits = [Number(milliseconds ?? NaN), Number(after ?? NaN) * 1000, Date.parse(after ?? "") - Date.now()];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
 }

@@ -1,6 +1,7 @@
 // Sorts the many ways in which servers fail by what the loop should do next.
 import { UserError } from "../../base/errors.ts";
 import { isObject, tryParseJson } from "../../base/json.ts";
+import { retryAfter } from "../../base/retry.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { plainLine } from "../../text/plain.ts";
 
@@ -53,7 +54,7 @@ export function serverError(body: string, status?: number, headers?: Headers): C
     mayPass && !LASTING.test(body) ? "transient" : "refused",
     `the model server ${status ? `answered ${status}` : "reported an error"}: ${said}${remedy}`,
   );
-  error.retryAfter = retryAfter(headers?.get("retry-after"));
+  error.retryAfter = headers && retryAfter(headers);
   return error;
 }
 
@@ -75,10 +76,4 @@ export function silentModel(timeout: number): ChatError {
 function innerMessage(value: unknown): string | undefined {
   if (typeof value === "string") return value;
   return isObject(value) ? innerMessage(value.error ?? value.message ?? value.detail) : undefined;
-}
-
-function retryAfter(header: string | null | undefined): number | undefined {
-  if (!header) return undefined;
-  const wait = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }

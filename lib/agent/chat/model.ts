@@ -1,14 +1,13 @@
 // A provider made dependable: a deadline on silence, retries with backoff, and no empty answers.
+import { messageOf } from "../../base/errors.ts";
 import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
-import { sleep } from "../../base/sleep.ts";
+import { retry } from "../../base/retry.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
 import type { Answer, ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
 import { ChatError, endlessReply, silentModel } from "./chat_error.ts";
 
-const ATTEMPTS = 5;
-const FIRST_WAIT = 500;
-const LONGEST_WAIT = 60_000;
+const RETRIES = { attempts: 5, firstWait: 500, longestWait: 60_000 };
 
 /** After a retry the reply starts over, so the deltas before it are void. */
 export type ModelEvent = Delta | { type: "retry"; attempt: number; waitMs: number; reason: string };
@@ -22,20 +21,17 @@ export class ChatModel {
 
   /** Rejects with a ChatError, or with the signal's reason. */
   async complete(request: ChatRequest, signal: AbortSignal, emit?: (event: ModelEvent) => void): Promise<Completion> {
-    for (let attempt = 1;; attempt++) {
-      try {
-        return await this.#attempt(request, signal, emit);
-      } catch (cause) {
-        signal.throwIfAborted();
-        const error = this.#asChatError(cause);
-        this.#reached ||= error.kind !== "unreachable";
-        const mayPass = error.kind === "transient" || (error.kind === "unreachable" && this.#reached);
-        const waitMs = error.retryAfter ?? Math.round(FIRST_WAIT * 2 ** (attempt - 1) * (1 - Math.random() / 4));
-        if (error.kind === "unreachable" && !mayPass) error.message += `. Is it running?\n${HOW_TO_GET_A_MODEL}`;
-        if (!mayPass || attempt === ATTEMPTS || waitMs > LONGEST_WAIT) throw error;
-        emit?.({ type: "retry", attempt, waitMs, reason: error.message });
-        await sleep(waitMs, signal);
-      }
+    const attempt = (): Promise<Completion> =>
+      this.#attempt(request, signal, emit).catch((cause) => Promise.reject(this.#asChatError(cause)));
+    try {
+      return await retry(attempt, signal, {
+        ...RETRIES,
+        passing: (error) => error instanceof ChatError && this.#mayPass(error) ? error : undefined,
+        onRetry: (error, attempt, waitMs) => emit?.({ type: "retry", attempt, waitMs, reason: messageOf(error) }),
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      throw error;
     }
   }
 
@@ -87,7 +83,13 @@ export class ChatModel {
       : new ChatError("transient", `the model's reply broke off: ${fetchFailure(cause)}`);
     // Servers quote a key that they reject.
     if (this.settings.apiKey) error.message = error.message.replaceAll(this.settings.apiKey, "[key]");
+    this.#reached ||= error.kind !== "unreachable";
+    if (!this.#reached) error.message += `. Is it running?\n${HOW_TO_GET_A_MODEL}`;
     return error;
+  }
+
+  #mayPass({ kind }: ChatError): boolean {
+    return kind === "transient" || (kind === "unreachable" && this.#reached);
   }
 }
 
