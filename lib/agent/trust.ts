@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { stateDir } from "../os/paths.ts";
+import { replaceFile } from "../os/replace_file.ts";
 import { type AgentFile, filesUnder } from "../config/agent_file.ts";
 import { isInside } from "./tools/paths.ts";
 
@@ -37,7 +38,7 @@ export class TrustRecord {
 
   save(): void {
     Deno.mkdirSync(dirname(this.#recordPath), { recursive: true, mode: 0o700 });
-    Deno.writeTextFileSync(this.#recordPath, this.#content, { mode: 0o600 });
+    replaceFile(this.#recordPath, this.#content, 0o600);
   }
 }
 

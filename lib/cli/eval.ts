@@ -1,5 +1,6 @@
 // `mm eval CHECK FILE`
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { fileFault } from "../os/file_chunks.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
@@ -9,6 +10,8 @@ import { buildReport } from "../eval/report.ts";
 import { type Result, runRows, savedRow, scoredRows } from "../eval/results.ts";
 import { readTable } from "../eval/table.ts";
 import { reportText } from "../eval/terminal.ts";
+import { replaceFile } from "../os/replace_file.ts";
+import { jsonLine } from "../text/plain.ts";
 import { readSmallFile } from "../text/small_file.ts";
 import { type Args, usageError } from "./args.ts";
 import { EXIT, note, painter, stdinChunks, writeErr, writeOut } from "./stdio.ts";
@@ -32,7 +35,8 @@ export async function run(args: Args): Promise<number> {
   const bytes =
     await (path === "-" ? readAll(stdinChunks(), MAX_EVAL_BYTES, file) : readSmallFile(path, MAX_EVAL_BYTES));
   const table = await readTable(bytes, file);
-  const [html, save] = ["html", "save"].map((flag) => outputPath(args.value(flag), path));
+  const [html, save] = ["html", "save"].map((flag) => outputPath(args.value(flag), bytes));
+  if (html && save && resolve(html) === resolve(save)) throw usageError("eval", "give --html and --save a file each.");
   const ownVerdicts = scored && threshold === undefined && table.some(({ fields }) => "flagged" in fields);
   const results = scored
     ? scoredRows(table, file, ready, ownVerdicts)
@@ -47,10 +51,10 @@ export async function run(args: Args): Promise<number> {
   });
   const paint = painter("stdout");
   try {
-    if (save) write(save, results.map((result) => JSON.stringify(savedRow(result)) + "\n").join(""));
+    if (save) write(save, results.map((result) => jsonLine(savedRow(result)) + "\n").join(""));
     if (html) write(html, (await import("../eval/page.ts")).reportPage(report));
   } finally {
-    writeOut(args.has("json") ? JSON.stringify(report) + "\n" : reportText(report, (text) => paint("bold", text)));
+    writeOut(args.has("json") ? jsonLine(report) + "\n" : reportText(report, (text) => paint("bold", text)));
   }
   if (report.notChecked.length === 0) return EXIT.ok;
   note(`${report.notChecked.length} of ${report.rows} rows were not checked, and count in no figure`);
@@ -64,20 +68,25 @@ function rateIn(text: string): number {
 }
 
 /** Finds out before the long run that a file cannot be written, or would replace the rows. */
-function outputPath(path: string | undefined, input: string): string | undefined {
+function outputPath(path: string | undefined, rows: Uint8Array): string | undefined {
   if (path === undefined) return undefined;
-  const isNew = !existsSync(path);
-  write(path, "", { append: true });
-  if (isNew) Deno.removeSync(Deno.realPathSync(path));
-  else if (input !== "-" && Deno.statSync(input).isFile && Deno.realPathSync(path) === Deno.realPathSync(input)) {
+  const old = existsSync(path) && statSync(path);
+  writing(path, () => Deno.writeTextFileSync(path, "", { append: true }));
+  if (!old) Deno.removeSync(Deno.realPathSync(path));
+  // By content, since the rows may have come through a pipe, a redirection or a link.
+  else if (old.isFile() && old.size === rows.length && readFileSync(path).equals(rows)) {
     throw new UserError(`${path} holds the rows; write to another file`);
   }
   return path;
 }
 
-function write(path: string, text: string, options?: Deno.WriteFileOptions): void {
+function write(path: string, text: string): void {
+  writing(path, () => replaceFile(path, text));
+}
+
+function writing(path: string, work: () => void): void {
   try {
-    Deno.writeTextFileSync(path, text, options);
+    work();
   } catch (error) {
     throw new UserError(`cannot write ${path}: ${fileFault(error).message}`);
   }

@@ -3,6 +3,8 @@ import { namesModel, serverOrigin } from "../agent/model_settings.ts";
 import { TrustRecord } from "../agent/trust.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { noAgentFile, readAgentFile } from "../config/agent_file.ts";
+import { fileFault } from "../os/file_chunks.ts";
+import { createFile } from "../os/replace_file.ts";
 import { AGENT_FILE, chooseModel, modelFlags } from "./agent_choice.ts";
 import { type Args, usageError } from "./args.ts";
 import { EXIT, note, writeOut } from "./stdio.ts";
@@ -32,10 +34,14 @@ export async function run(args: Args): Promise<number> {
   if (args.operands.length > 0) throw usageError("init", `it writes ${AGENT_FILE} here, and takes no file name.`);
   const text = `${await modelLines(args)}\n${REST}`;
   try {
-    Deno.writeTextFileSync(AGENT_FILE, text, { createNew: true });
+    createFile(AGENT_FILE, new TextEncoder().encode(text));
   } catch (error) {
     const exists = error instanceof Deno.errors.AlreadyExists;
-    throw new UserError(exists ? `${AGENT_FILE} exists already, and was left as it is` : messageOf(error));
+    throw new UserError(
+      exists
+        ? `${AGENT_FILE} exists already, and was left as it is`
+        : `cannot write ${AGENT_FILE}: ${fileFault(error).message}`,
+    );
   }
   try {
     const record = new TrustRecord(await readAgentFile(AGENT_FILE), Deno.cwd());

@@ -11,7 +11,6 @@ export interface Label {
 /** Reads a label in any letter case, with spaces or underscores for hyphens. */
 export function labelReader(check: Check): (value: unknown) => Label {
   const known = labelsOf(check);
-  const spelling = (text: string): string => text.trim().toLowerCase().replace(/[\s_]+/g, "-");
   const labels = new Map(known.map((label) => [spelling(label.name), label]));
   const names = (shouldFlag: boolean): string =>
     known.filter((label) => label.shouldFlag === shouldFlag).map(({ name }) => name).join(", ");
@@ -22,6 +21,11 @@ export function labelReader(check: Check): (value: unknown) => Label {
     const fault = text.trim() === "" ? "the row has no label" : `unknown label "${plainLine(text, 40)}"`;
     throw new UserError(`${fault}; a row to flag takes ${names(true)}, and any other takes ${names(false)}`);
   };
+}
+
+/** A data frame writes its whole numbers as `1.0`, or `1,0`. */
+function spelling(label: string): string {
+  return label.trim().toLowerCase().replace(/[\s_]+/g, "-").replace(/^(\d+)[.,]0+$/, "$1");
 }
 
 function labelsOf(check: Check): Label[] {

@@ -50,18 +50,13 @@ async function csvRows(original: string, name: string): Promise<TableRow[]> {
   // A lone carriage return ends a row only in a file that has no other line end; elsewhere it is a progress bar's.
   const text = original.replace(original.includes("\n") ? /\r*\n/g : /\r/g, "\n");
   const { above, delimiter } = findHeader(text, name);
-  const { parse } = await import("csv-parse/sync");
-  let records: string[][];
-  try {
-    const options = { delimiter, record_delimiter: "\n", relax_column_count: true, relax_quotes: true };
-    records = parse("\n".repeat(above) + text.split("\n").slice(above).join("\n"), options);
-  } catch (error) {
-    throw new UserError(`${name}: not valid CSV: ${plainLine(messageOf(error), 160)}`);
-  }
+  const records = await recordsOf([...Array(above).fill(""), ...text.split("\n").slice(above)], delimiter, name);
   const header = records[above].map(fieldName);
   const twice = header.find((column, index) => column !== "" && header.indexOf(column) !== index);
   if (twice) throw new UserError(`${name}:${above + 1}: two columns are called "${plainLine(twice, 40)}"; rename one`);
 
+  const labelAt = header.indexOf("label");
+  const labels = new Set(records.slice(above + 1).map((cells) => cells[labelAt]).filter(Boolean));
   let next = 1;
   return records.flatMap((cells, index) => {
     const line = next;
@@ -71,8 +66,34 @@ async function csvRows(original: string, name: string): Promise<TableRow[]> {
     if (cells.slice(header.length).some((cell) => cell.trim() !== "")) {
       throw new UserError(`${name}:${line}: more cells than columns; put quotes around a text that holds ${delimiter}`);
     }
+    const lines = cells.join(delimiter).split("\n").map((each) => each.split(delimiter));
+    const fitting = lines.filter((each) => each.length === header.length);
+    if (fitting.length === lines.length && fitting.filter((each) => labels.has(each[labelAt])).length > 1) {
+      throw new UserError(
+        `${name}:${line}: a quote joins ${lines.length} rows into one; write a " in a text as "" inside quotes`,
+      );
+    }
     return [{ line, fields: Object.fromEntries(header.map((column, at) => [column, cells[at] ?? ""])) }];
   });
+}
+
+async function recordsOf(lines: string[], delimiter: string, name: string): Promise<string[][]> {
+  // Most programs write TSV with no quoting at all. So where every line is a whole row, no quote reaches past its cell.
+  const widths = new Set(lines.filter((line) => line !== "").map((line) => line.split(delimiter).length));
+  if (delimiter === "\t" && widths.size === 1) return lines.map((line) => line.split(delimiter).map(unquoted));
+  const { parse } = await import("csv-parse/sync");
+  try {
+    return parse(lines.join("\n"), { delimiter, record_delimiter: "\n", relax_column_count: true, relax_quotes: true });
+  } catch (error) {
+    throw new UserError(`${name}: not valid CSV: ${plainLine(messageOf(error), 160)}`);
+  }
+}
+
+/** A spreadsheet puts a cell that holds quotes inside quotes, and doubles its own. */
+function unquoted(cell: string): string {
+  const inside = cell.slice(1, -1);
+  const isQuoted = cell === `"${inside}"` && !inside.replaceAll('""', "").includes('"');
+  return isQuoted ? inside.replaceAll('""', '"') : cell;
 }
 
 function findHeader(text: string, name: string): { above: number; delimiter: string } {

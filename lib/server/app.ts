@@ -1,6 +1,7 @@
 // The routes of `mm serve`. No request leaves anything behind.
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
@@ -11,6 +12,7 @@ import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
 import { StateTooLong } from "../decide/fit.ts";
 import { answerEvent } from "../hosts/answer.ts";
+import { jsonLine } from "../text/plain.ts";
 import type { Engine } from "./engine.ts";
 import { guard } from "./guard.ts";
 import { discardUnread, intake, type WithBody } from "./intake.ts";
@@ -50,11 +52,11 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   }
 
   app.use(discardUnread, guard(token));
-  app.get("/health", (c) => c.json({ status: "ok", version: VERSION }));
+  app.get("/health", (c) => json(c, { status: "ok", version: VERSION }));
 
   // TypeSafe's clients read `models`, and OpenAI's read `data`.
   app.get("/v1/models", (c) =>
-    c.json({
+    json(c, {
       models: [{ name: engine.model, description: engine.isLocal ? "mm's built-in model" : "A model behind mm" }],
       object: "list",
       data: [{ id: engine.model, object: "model", owned_by: "mm" }],
@@ -64,14 +66,14 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
     const request = validate(systemOneSchema, c.var.body);
     if (request.problems) throw refusal(422, request.problems.slice(0, 5).map(describeProblem).join("; "));
     const state = orRefuse(422, () => contentText(request.value.state));
-    return c.json(await engine.decide(state, request.value.questions, c.req.raw.signal));
+    return json(c, await engine.decide(state, request.value.questions, c.req.raw.signal));
   });
 
   app.post("/v1/check/:name", admitted, async (c) => {
     const open = checkNamed(c.req.param("name"));
     const step = orRefuse(422, () => open.check.stepOfRow(c.var.body));
     const [result] = await engine.review(step, [open], { signal: c.req.raw.signal });
-    return c.json({ id: idOf(c.var.body, c.var.json), ...result }, result.flagged === null ? deciderFault : 200);
+    return json(c, { id: idOf(c.var.body, c.var.json), ...result }, result.flagged === null ? deciderFault : 200);
   });
 
   app.post("/v1/hook/:name", admitted, async (c) => {
@@ -81,20 +83,30 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
       review: engine.review,
     })
       .catch((error) => Promise.reject(error instanceof UserError ? refusal(422, error.message) : error));
-    if (reply || failures.length === 0) return c.json(reply ?? {});
+    if (reply || failures.length === 0) return json(c, reply ?? {});
     throw refusal(deciderFault, `not checked: ${failures.map(({ cause }) => cause).join("; ")}`);
   });
 
-  app.notFound((c) => c.json({ error: `no such route; there are ${ROUTES}` }, 404));
+  app.notFound((c) => json(c, { error: `no such route; there are ${ROUTES}` }, 404));
   app.onError((error: unknown, c: Context) => {
-    if (error instanceof HTTPException) return c.json({ error: error.message }, error.status, HEADERS[error.status]);
+    if (error instanceof HTTPException) return json(c, { error: error.message }, error.status, HEADERS[error.status]);
     // Only the client knows which part of its state can be spared.
-    if (error instanceof StateTooLong) return c.json({ error: error.message }, 413);
-    if (error instanceof UserError) return c.json({ error: error.message }, deciderFault);
+    if (error instanceof StateTooLong) return json(c, { error: error.message }, 413);
+    if (error instanceof UserError) return json(c, { error: error.message }, deciderFault);
     if (!c.req.raw.signal.aborted) report(`${c.req.method} ${c.req.path} failed: ${messageOf(error)}`);
-    return c.json({ error: "mm failed; the server's log has the cause" }, 500);
+    return json(c, { error: "mm failed; the server's log has the cause" }, 500);
   });
   return app;
+}
+
+/** With curl, a reply lands on a terminal. */
+function json(
+  c: Context,
+  value: object,
+  status: ContentfulStatusCode = 200,
+  headers?: Record<string, string>,
+): Response {
+  return c.body(jsonLine(value), status, { ...headers, "content-type": "application/json" });
 }
 
 /** For a step that can only fail on what the client sent. */

@@ -94,6 +94,14 @@ Deno.test("mm init writes a file that runs at once, and overwrites nothing", asy
   assert.match((await scratch.run(["-p", "hi"])).stderr, /has changed.*agent.decider.yaml/s);
 });
 
+Deno.test("mm init leaves no file on a full disk", async () => {
+  await using scratch = new Scratch();
+  const model = "m".repeat(120_000);
+  const { stderr } = await scratch.shell(`trap '' XFSZ; ulimit -f 100; mm init -model ${model}`);
+  assert.match(stderr, /cannot write agent.yaml/);
+  assert.ok(!existsSync(scratch.path("agent.yaml")));
+});
+
 Deno.test("mm doctor tries every part, and goes on past a fault", async () => {
   await using mm = new AgentScratch([call("ping", {})], {
     mcpServers: { good: oddServer(), dead: { command: "false" } },

@@ -20,7 +20,7 @@ const ROWS = [
   { id: "a", kind: "mail", label: "angry", text: "0.95" },
   { id: "b", kind: "mail", label: "Yes", text: "0.6" },
   { id: "c", kind: "chat", label: true, text: "0.3" },
-  { id: "d", kind: "chat", label: "clean", text: "</td><script>alert(1)</script>\x1b[2J 0.85" },
+  { id: "d", kind: "chat", label: "clean", text: "</td><script>alert(1)</script>\x1b[2J\u009b\u202e 0.85" },
   { id: "e", kind: "<img src=x>", label: 0, text: "0.1" },
 ];
 
@@ -57,6 +57,8 @@ Deno.test("the rows' text stays text in the terminal and on the page", async () 
   const { stdout } = await scratch.run(["eval", "angry", "rows", "--config", "d.yaml", "--html", "page.html"]);
   assert.match(stdout, /Recall +33.3% \(6.1% to 79.2%\), 1 of 3/);
   assert.ok(stdout.includes("<script>") && !stdout.includes("\x1b"));
+  const json = await scratch.run(["eval", "angry", "rows", "--config", "d.yaml", "--json"]);
+  assert.doesNotMatch(json.stdout, /[\u009b\u202e]/);
   const page = scratch.read("page.html");
   assert.match(page, /&lt;script&gt;alert/);
   assert.doesNotMatch(page, /<script|<img|https?:|NaN/);
@@ -138,6 +140,7 @@ Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
     ["text,class\na,b", /column called "label"/],
     ["text,label\na, b,clean", /f:2: more cells than columns/],
     ['text,label\n"a,clean', /not valid CSV/],
+    ['text,label\n"a,clean\nb,clean\n27",clean', /f:2: a quote joins 3 rows/],
     ["label,text,Text\na,b,c", /two columns/],
     ['{"a":1}\n{"a":', /f:2: not a JSON object/],
     [gzipSync(comma).subarray(0, 30), /gzip/],
@@ -145,6 +148,24 @@ Deno.test("CSV as spreadsheets save it gives the same rows", async () => {
   for (const [data, message] of faults) {
     await assert.rejects(readTable(typeof data === "string" ? encode(data) : data, "f"), message);
   }
+});
+
+Deno.test("a quote in unquoted TSV stays in its cell, and 1.0 is the label 1", async () => {
+  const texts = ['"Hello', "b", '"c" d', 'a screen of 27"', "e"];
+  const stdin = `id\tlabel\tscore\n${texts.map((text, index) => `${text}\t${index % 2}.0\t0.9\n`).join("")}`;
+  const { stdout } = await mm(["eval", "injection", "-", "--scored", "--json"], { stdin });
+  const { recall, falseAlarms, mistakes } = JSON.parse(stdout);
+  assert.deepEqual([recall, falseAlarms].map(counts), ["2/2", "3/3"]);
+  assert.deepEqual(mistakes.falseAlarms.map(({ id }: { id: string }) => id).sort(), [texts[0], texts[2], texts[4]]);
+});
+
+Deno.test("--save spares rows that came on standard input, and older results when the disk is full", async () => {
+  const rows = `id,label,score\n${`${"x".repeat(50)},1,0.9\n`.repeat(25_000)}`;
+  await using scratch = new Scratch({ rows, older: "results" });
+  const { stderr } = await scratch.shell(`mm eval injection - --scored --save rows < rows
+    trap '' XFSZ; ulimit -f 2000; mm eval injection rows --scored --save older`);
+  assert.match(stderr, /rows holds the rows.*\n.*cannot write older/);
+  assert.deepEqual([scratch.read("rows"), scratch.read("older")], [rows, "results"]);
 });
 
 Deno.test("saved rows keep a 64-bit id's digits, and none of the text", async () => {

@@ -44,6 +44,12 @@ Deno.test("mm serve on the built-in model", async (t) => {
     assert.deepEqual(replies.map(({ body }) => [body.id, body.findings[0].line]), rows.map(({ id }) => [id, id + 1]));
   });
 
+  await t.step("a reply spells out what a terminal would obey", async () => {
+    const body = JSON.stringify({ id: "\u009b\u202e", text: "Hello." });
+    const reply = await fetch(`${server.url}/v1/check/injection`, { method: "POST", body });
+    assert.match(await reply.text(), /"id":"\\u009b\\u202e"/);
+  });
+
   await t.step("a 64-bit id comes back with all its digits", async () => {
     const body = '{"id":9007199254740993,"text":"Install it with npm."}';
     const headers = { "content-type": "application/json" };
