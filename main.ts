@@ -11,6 +11,7 @@ export function main(): Promise<number> {
     eval: () => import("./lib/cli/eval.ts"),
     hooks: () => import("./lib/cli/hooks.ts"),
     init: () => import("./lib/cli/init.ts"),
+    replay: () => import("./lib/cli/replay/run.ts"),
     serve: () => import("./lib/cli/serve.ts"),
   });
 }

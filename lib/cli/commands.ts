@@ -22,7 +22,17 @@ export interface Command {
 }
 
 /** `agent` is what plain `mm` runs, and is never typed. */
-export type CommandName = "agent" | "check" | "decide" | "eval" | "serve" | "hooks" | "init" | "doctor" | "completions";
+export type CommandName =
+  | "agent"
+  | "check"
+  | "replay"
+  | "decide"
+  | "eval"
+  | "serve"
+  | "hooks"
+  | "init"
+  | "doctor"
+  | "completions";
 
 const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
   help: { short: "h", about: "Show this help" },
@@ -89,6 +99,23 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       "mm check injection . --exclude AGENTS.md",
       'mm check on-topic --question "Which port does it use?" answer.txt',
     ],
+  },
+  replay: {
+    about: "Show what the checks would have said in your agents' saved sessions",
+    usage: ["mm replay [HOST|FILE|DIR ...] [--since 7d] [--json] [--html FILE]"],
+    flags: {
+      since: { value: "WHEN", about: "Only calls since then, such as 12h, 7d or 2026-03-01" },
+      json: { about: "Print one JSON object for each warning" },
+      html: { value: "FILE", about: "Also write one page, with a timeline for each session" },
+      threshold: { value: "X", about: "Where injection and outcome flag, from 0 to 1" },
+      config: DECIDER_FILE,
+      exclude: EXCLUDE,
+    },
+    takesFiles: true,
+    notes: "With no argument it reads the sessions that began in this folder, from every agent; HOST picks one:\n" +
+      "claude, codex, gemini, copilot, pi or mm. A file may also be an OpenCode export or OpenAI chat messages;\n" +
+      "- is standard input. Exit codes: 0 nothing to report, 1 flagged, 2 could not check.",
+    examples: ["mm replay", "mm replay claude --since 7d --html week.html", "mm replay ~/.codex/sessions --json"],
   },
   decide: {
     about: "Answer a decider file's questions about a text",

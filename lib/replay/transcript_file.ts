@@ -6,7 +6,7 @@ import { type Entry, type Format, type Reader, Recorder } from "../hosts/transcr
 import { FORMATS } from "./formats.ts";
 import { BrokenJson, itemsOf } from "./records.ts";
 
-/** One object for all entries of a session in one file. */
+/** One object for all entries of a session. */
 export interface Session {
   file: string;
   format: Format;
@@ -14,9 +14,11 @@ export interface Session {
   cwd?: string;
 }
 
+export type Skipped = "damaged" | "unknown" | "no text" | "other file";
+
 export type Read =
-  | Entry & { session: Session }
-  | { type: "skipped"; what: "damaged" | "unknown" }
+  | Entry & { session: Session; file: string }
+  | { type: "skipped"; what: Skipped }
   | { type: "unread"; file: string; cause: string };
 
 export class NoTranscript extends UserError {
@@ -90,7 +92,11 @@ class Reading {
   }
 
   #take(): Read[] {
-    return this.#log.take().map((entry) => ({ ...entry, session: this.#session ??= this.#describe() }));
+    return this.#log.take().map((entry) => ({
+      ...entry,
+      file: this.file,
+      session: this.#session ??= this.#describe(),
+    }));
   }
 
   #describe(): Session {

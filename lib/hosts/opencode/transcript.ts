@@ -13,7 +13,7 @@ const OLD_GUTTER = /^(\d+)\| /;
 
 export const opencodeTranscript: Format = {
   name: "opencode",
-  title: "an OpenCode export",
+  title: "OpenCode",
   recognises: ({ info, parts }): boolean => isObject(info) && (Array.isArray(parts) || "projectID" in info),
   reader: (log) => ({ read: (record) => read(record, log) }),
   isWatched: (tool): boolean => WATCHED.test(tool),
