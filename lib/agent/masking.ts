@@ -4,7 +4,7 @@ import { maskedValue, masker, secretsIn, unsettledFrom } from "../text/secrets.t
 import type { Delta } from "./chat/chat.ts";
 import type { AgentEvent, Emit } from "./events.ts";
 
-export function secretsOf(file: AgentFile, apiKey: string | undefined): string[] {
+export function secretsOf(file: AgentFile, apiKey?: string): string[] {
   const environment = Deno.env.toObject();
   const named = filesUnder(file).map(({ apiKeyEnv }) => apiKeyEnv && environment[apiKeyEnv]?.trim());
   return secretsIn(environment, [apiKey, ...named].map((key) => key ?? ""));

@@ -1,9 +1,11 @@
 // `mm doctor` tries the agent file and those of its asked agents, and goes on past each fault.
 import type { ModelSettings } from "../agent/chat/chat.ts";
 import { failure, type Finding, tryDecider, tryModel, tryTools } from "../agent/diagnosis.ts";
+import { secretsOf } from "../agent/masking.ts";
 import { modelSettings } from "../agent/model_settings.ts";
 import { type AgentFile, filesUnder } from "../config/agent_file.ts";
 import { plainText } from "../text/plain.ts";
+import { masker } from "../text/secrets.ts";
 import { chooseAgentFile, chooseModel } from "./agent_choice.ts";
 import { type Args, usageError } from "./args.ts";
 import { EXIT, painter, writeOut } from "./stdio.ts";
@@ -14,6 +16,7 @@ export async function run(args: Args): Promise<number> {
   if (args.operands.length > 0) throw usageError("doctor", "name the agent file with -config.");
   const paint = painter("stdout");
   const root = await chooseAgentFile(args);
+  const mask = masker(secretsOf(root));
   let rootSettings: ModelSettings | undefined;
   let failed = false;
   for (const file of filesUnder(root)) {
@@ -22,7 +25,7 @@ export async function run(args: Args): Promise<number> {
       file === root ? rootSettings = await chooseModel(args, root) : modelSettings(file, {}, rootSettings);
     for await (const { level, part, text } of findings(file, settings)) {
       failed ||= level === "FAIL";
-      const lines = plainText(text).replaceAll("\n", `\n${" ".repeat(17)}`);
+      const lines = plainText(mask(text)).replaceAll("\n", `\n${" ".repeat(17)}`);
       writeOut(`  ${paint(COLOURS[level], level.padEnd(4))}  ${part.padEnd(7)}  ${lines}\n`);
     }
   }

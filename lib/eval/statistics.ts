@@ -66,6 +66,12 @@ export function auroc(positives: number[], negatives: number[]): Estimate | null
     return sum(values.map((value) => (value - centre) ** 2)) / Math.max(1, values.length - 1) / values.length;
   };
   const [wins, losses] = [placements(positives, negatives), placements(negatives, positives)];
+  // With no pair out of order, DeLong would claim certainty from two rows. Wilson counts the pairs that share no row.
+  if (mean(wins) === 0 || mean(wins) === 1) {
+    const pairs = Math.min(positives.length, negatives.length);
+    const { value, low, high } = rateOf(mean(wins) * pairs, pairs)!;
+    return { value, low, high };
+  }
   return estimate(mean(wins), mean(wins), Z * Math.sqrt(squaredError(wins) + squaredError(losses)));
 }
 

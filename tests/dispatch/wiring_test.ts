@@ -30,6 +30,11 @@ Deno.test("handlers can be wired late, and the latest run's are used", async () 
   }
 });
 
+Deno.test("an agent hook that must approve blocks where no agent can be asked", async () => {
+  const hooks = hooksSchema.parse({ stop: [{ type: "agent", agent: "a", onFailure: "block" }] });
+  assert.match((await fire(new HookDispatcher({ ...base, hooks }))).block!, /gave no answer/);
+});
+
 Deno.test("a handler given to the constructor wins over a setter", async () => {
   const dispatcher = new HookDispatcher({ ...base, mcpToolDispatcher: mcp("own"), agentDispatcher: agent("own") });
   dispatcher.setMcpToolDispatcher(mcp("late"));

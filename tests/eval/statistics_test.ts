@@ -13,6 +13,10 @@ Deno.test("Wilson's interval matches Newcombe's worked examples (Statistics in M
   assert.equal(rateOf(0, 0), null);
 });
 
+Deno.test("a few rows that separate perfectly do not prove a perfect AUROC", () => {
+  assert.deepEqual(auroc([3, 4, 5], [1, 2]), { value: 1, low: rateOf(2, 2)!.low, high: 1 });
+});
+
 Deno.test("AUROC is the share of pairs in the right order", () => {
   fc.assert(
     fc.property(scores, scores, (positives, negatives) => {

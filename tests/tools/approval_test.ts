@@ -66,6 +66,14 @@ Deno.test("a shell rule covers a line only if it covers every command in it", ()
   assert.ok(shellAllows(["bash"], "a $(b) > c"));
 });
 
+Deno.test("a rule for any arguments does not cover a credential file", () => {
+  for (const line of ["cat .env", "cat a '.e'nv*", "cat ~/.ssh/id_rsa"]) {
+    assert.ok(!shellAllows(["bash(cat *)"], line), line);
+  }
+  assert.ok(shellAllows(["bash(grep *)"], "grep secret .env.example"));
+  assert.ok(shellAllows(["bash(cat .env*)"], "cat .env.local"));
+});
+
 Deno.test("no line that passes for echo makes the real shell do anything else", async () => {
   const piece = fc.constantFrom(...";&|\n'\"`\\#(){}<>$ ", "&&", "$(", " 2>&1", "echo ", "touch x", " touch x", "x");
   const lines = (await fc.sample(fc.array(piece, { maxLength: 8 }), { seed: 3, numRuns: 4000 }))

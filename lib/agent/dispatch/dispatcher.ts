@@ -104,7 +104,11 @@ export class HookDispatcher {
       return { status: "skipped", reason: "already inside an agent hook" };
     }
     if (hook.type === "agent" && !this.#agent) {
-      return { status: "skipped", reason: "no agent can be asked at this depth" };
+      // A hook that must approve the action cannot be left out.
+      return {
+        status: hook.onFailure === "block" ? "failed" : "skipped",
+        reason: "no agent can be asked at this depth",
+      };
     }
     const { sessionId, cwd } = this.#options;
     const event: HookEvent = Object.assign({ event: payload.event, id: crypto.randomUUID(), sessionId, cwd }, payload);

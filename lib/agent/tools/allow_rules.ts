@@ -44,8 +44,14 @@ function commandAllowed(patterns: string[], line: string): boolean {
   if (patterns.includes("*") || patterns.includes(line)) return true;
   // `git status *` covers `git status` too.
   const covered = (command: string): boolean =>
-    patterns.some((pattern) => wildcardMatches(pattern, command) || pattern === `${command} *`);
+    patterns.filter((pattern) => !namesCredentials(command) || namesCredentials(pattern))
+      .some((pattern) => wildcardMatches(pattern, command) || pattern === `${command} *`);
   return simpleCommands(line)?.every(covered) ?? false;
+}
+
+/** It sees a name as it is written, so it stops a slip and not a model that means to get round it. */
+function namesCredentials(command: string): boolean {
+  return command.replace(/["'*]/g, "").split(/[\s=:@]+/).some((word) => /[./]/.test(word) && holdsCredentials(word));
 }
 
 function pathAllowed(pattern: string, path: string, cwd: string): boolean {
