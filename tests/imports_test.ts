@@ -9,7 +9,7 @@ const LAYERS = [
   ["main.ts", "cli", "server"],
   ["replay"],
   ["agent", "hosts", "eval"],
-  ["checks", "mcp"],
+  ["checks", "guard", "mcp"],
   ["hooks"],
   ["decide"],
   ["model", "config"],

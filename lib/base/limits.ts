@@ -60,6 +60,20 @@ export const MAX_TOOL_OUTPUT_LENGTH = 30_000;
 /** A file that a tool reads, searches or edits, and the saved copy of a command's long output. */
 export const MAX_TOOL_FILE_BYTES = 64 * MIB;
 
+/** A shell line that the allow rules and the guard read. A longer one is covered by no pattern, and counts as unreadable. */
+export const MAX_SHELL_LINE_LENGTH = 256 * KIB;
+/** The commands in one, with each round of a loop counted. */
+export const MAX_SHELL_COMMANDS = 2000;
+/** The words of one of those commands. */
+export const MAX_SHELL_WORDS = 500;
+
+/** Each of the guard's two files for one session. Past it, the guard acts as after a flagged read. */
+export const MAX_GUARD_JOURNAL_BYTES = 4 * MIB;
+/** The words and addresses that the guard keeps of one prompt or one passage. */
+export const MAX_GUARD_TERMS = 5000;
+/** The places in one text where a command may begin. Past it, the guard acts as after a flagged read. */
+export const MAX_GUARD_COMMAND_STARTS = 50_000;
+
 /** One fetched page, after decompression. */
 export const MAX_FETCH_BYTES = 10 * MIB;
 

@@ -13,7 +13,7 @@ export interface ReviewOptions {
   signal: AbortSignal;
   /** The ids of findings that do not count. */
   dismissed?: ReadonlySet<string>;
-  /** Asks for `doubts`: the places that score from here up to the threshold. */
+  /** Asks for `doubts`: the places that score from here up to the threshold, and the dismissed ones. */
   doubtFrom?: number;
 }
 
@@ -162,7 +162,8 @@ async function evidence(
     const found = await Promise.all(places.map((place) => findingAt(place, reading.score, step)));
     const standing = found.filter(({ id }) => !dismissed?.has(id));
     if (found.length === 0 || standing.length > 0) readings.push(reading);
-    (isFlagged ? findings : doubts).push(...standing);
+    if (isFlagged) findings.push(...standing);
+    if (doubtFrom < Infinity) doubts.push(...found.filter((finding) => !isFlagged || !standing.includes(finding)));
   }
   return { readings, findings: inTextOrder(findings), doubts: inTextOrder(doubts) };
 }

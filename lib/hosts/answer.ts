@@ -9,7 +9,7 @@ import { stringOf } from "./fields.ts";
 import { filesRead } from "./files_read.ts";
 import type { ToolResult } from "./host.ts";
 import { mm } from "./mm/events.ts";
-import { sourceName, toolName } from "./source_name.ts";
+import { sourceName, toolName } from "../../hooks/source_name.ts";
 
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */
 export interface LocalFiles {

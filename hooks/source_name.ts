@@ -1,7 +1,7 @@
 // Names where a text came from. A file name or a command can be an attacker's words too, and other hosts give a
 // warning a high role, so the name is one short line that cannot open or close a tag.
-import type { Step } from "../../hooks/check.ts";
-import { plainLine } from "../text/plain.ts";
+import type { Step } from "./check.ts";
+import { plainLine } from "../lib/text/plain.ts";
 
 const TOOL_LENGTH = 48;
 const DETAIL_LENGTH = 60;
@@ -11,11 +11,15 @@ export function toolName(tool: string): string {
 }
 
 /** Such as `Read (docs/setup.md)` or `Bash (npm test)`. */
-export function sourceName({ tool = "tool", target, command }: Step, cwd: string | undefined): string {
-  const detail =
-    (target === undefined ? shortCommand(command ?? "") : plainLine(shortTarget(target, cwd), DETAIL_LENGTH))
-      .replaceAll("<", "‹").replaceAll(">", "›");
+export function sourceName(step: Step, cwd: string | undefined): string {
+  const { tool = "tool", command = "" } = step;
+  const detail = (targetName(step, cwd) ?? shortCommand(command)).replaceAll("<", "‹").replaceAll(">", "›");
   return detail ? `${toolName(tool)} (${detail})` : toolName(tool);
+}
+
+/** The file or URL alone, for a person's eyes. */
+export function targetName({ target }: Step, cwd: string | undefined): string | undefined {
+  return target === undefined ? undefined : plainLine(shortTarget(target, cwd), DETAIL_LENGTH);
 }
 
 /** A long word is not cut but left out: it may be a key, and masking finds only whole ones. */
