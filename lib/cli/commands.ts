@@ -169,8 +169,16 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       config: DECIDER_FILE,
       exclude: EXCLUDE,
     },
-    operands: [["install", "uninstall", "status"], ["claude", "codex", "gemini", "copilot", "cursor"]],
-    notes: "HOST is claude, codex, gemini, copilot or cursor; status without one shows them all.\n" +
+    operands: [["install", "uninstall", "status"], [
+      "claude",
+      "codex",
+      "gemini",
+      "copilot",
+      "cursor",
+      "opencode",
+      "pi",
+    ]],
+    notes: "HOST is claude, codex, gemini, copilot, cursor, opencode or pi; status without one shows them all.\n" +
       "Install also passes on INJECTION_THRESHOLD, FAILURE_THRESHOLD, ON_TOPIC_THRESHOLD and MM_HOOK_LOG=off.",
     examples: ["mm hooks install claude", "mm hooks install codex --project --exclude AGENTS.md", "mm hooks status"],
   },

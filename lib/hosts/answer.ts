@@ -1,15 +1,13 @@
-// A hook without its standard streams: an event goes in, the host's reply comes out.
-import { type Check, isVerdict, type Step, type Verdict } from "../../hooks/check.ts";
+// A hook without its standard streams: an event goes in, and out comes what to tell the model and the person.
+import { type Check, isVerdict, type Result, type Step } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
 import type { OpenCheck } from "../checks/open.ts";
 import { applicable, review, type Reviewer, type ReviewOptions } from "../checks/review.ts";
-import { hostOf } from "./event.ts";
-import { stringOf } from "./fields.ts";
-import { filesRead } from "./files_read.ts";
-import type { ToolResult } from "./host.ts";
+import { folderOf, type HostEvent } from "./event.ts";
+import { isExempt } from "./files_read.ts";
+import type { Said, ToolResult } from "./host.ts";
 import { mm } from "./mm/events.ts";
-import { sourceName, toolName } from "../../hooks/source_name.ts";
+import { sourceName } from "./source_name.ts";
 
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */
 export interface LocalFiles {
@@ -27,64 +25,86 @@ export interface AnswerOptions extends ReviewOptions {
 }
 
 export interface HookAnswer {
-  host: string;
   tool?: string;
-  /** Absent where there is nothing to say. */
-  reply?: JsonObject;
-  /** One for each check that applied and gave a verdict. */
-  verdicts: Verdict[];
-  /** One for each check that applied and could not check. */
-  failures: { check: string; cause: string }[];
+  /** What the model saw. Absent where the result is still to come, or is excluded. */
+  step?: Step;
+  /** One for each check that applied. */
+  results: Result[];
+  warning?: Said["warning"];
 }
 
-/** Rejects with a UserError where `event` is no known agent's event, or holds no text. A failed check never rejects. */
-export async function answerEvent(event: unknown, checks: OpenCheck[], options: AnswerOptions): Promise<HookAnswer> {
-  const host = isObject(event) ? hostOf(event) : undefined;
-  if (!isObject(event) || !host) {
-    throw new UserError("the input is no hook event of mm, Claude Code, Codex, Gemini CLI, Copilot CLI or Cursor");
+/** Rejects with a UserError where the event should hold a text and does not. A failed check never rejects. */
+export async function answerEvent(heard: HostEvent, checks: OpenCheck[], options: AnswerOptions): Promise<HookAnswer> {
+  const { review: reviewer = review, files, isExcluded, ...reviewing } = options;
+  const result = resultOf(heard);
+  const cwd = folderOf(heard.event);
+  if (!result || (isExcluded && isExempt(result, (path) => isExcluded(path, cwd)))) {
+    return { tool: result?.tool, results: [] };
   }
-  const result = host.resultOf(event);
-  const answer: HookAnswer = { host: host.name, tool: result && toolName(result.tool), verdicts: [], failures: [] };
-  const cwd = folderOf(event);
-  if (!result || isExempt(result, cwd, options)) return answer;
-
-  const { review: reviewer = review, files, isExcluded: _, ...reviewing } = options;
-  const opened = applicable(checks, result);
-  const results = await Promise.all(
-    opened.map(async (open) => (await reviewer(await stepFor(open.check, result, files), [open], reviewing))[0]),
-  );
-  const source = { name: sourceName(result, cwd), mayQuote: host === mm };
+  const step = await stepSeen(result, files);
+  const opened = applicable(checks, step);
+  const results = await Promise.all(opened.map(async (open) => {
+    const [only] = await reviewer(await stepFor(open.check, step, result, files), [open], reviewing);
+    return only;
+  }));
+  const source = { name: sourceName(step, cwd), mayQuote: heard.host === mm };
   const warnings = results.flatMap((each, index) => each.flagged ? [opened[index].check.warning(each, source)] : []);
-  answer.verdicts = results.filter(isVerdict);
-  answer.failures = results.flatMap((each) => isVerdict(each) ? [] : [{ check: each.check, cause: each.error }]);
-  if (warnings.length > 0) answer.reply = host.reply(warnings.join("\n\n"), notice(answer, source.name), event);
-  return answer;
+  const warning = { context: warnings.join("\n\n"), notice: notice(results, source.name) };
+  return { tool: result.tool, step, results, warning: warnings.length > 0 ? warning : undefined };
 }
 
-function folderOf({ cwd, workspace_roots }: JsonObject): string | undefined {
-  return stringOf(cwd) || (Array.isArray(workspace_roots) ? stringOf(workspace_roots[0]) : undefined);
+/** Why each check that failed could not check. */
+export function failuresIn(results: Result[]): string[] {
+  return results.flatMap((each) => isVerdict(each) ? [] : [`${each.check}: ${each.error}`]);
 }
 
-function isExempt(result: ToolResult, cwd: string | undefined, { isExcluded }: AnswerOptions): boolean {
-  const paths = isExcluded ? filesRead(result) : [];
-  return paths.length > 0 && paths.every((path) => isExcluded!(path, cwd));
+function resultOf({ host, event }: HostEvent): ToolResult | undefined {
+  const moment = host.momentOf(event);
+  if (moment?.type === "result") return host.tools.stepOf(moment.use);
+  if (moment?.type === "report") return moment.step;
+  if (moment?.type === "prompt") return undefined;
+  throw new UserError(`this event holds no tool result: hook the check to ${host.resultEvents.join(" or ")}`);
+}
+
+/** Fetches what the host left out of the event. */
+async function stepSeen(result: ToolResult, files: LocalFiles | undefined): Promise<Step> {
+  const { isCut: _cut, savedOutput: _saved, textInTarget, questionIn, ...step } = result;
+  if (textInTarget) {
+    return withFile(step, step.target, files, async (files, path) => ({ text: await files.text(path) }));
+  }
+  // Without the question, on-topic does not apply, and injection still does.
+  const question = await (questionIn && files?.text(questionIn.path).then(questionIn.parse, () => undefined));
+  return question ? { ...step, question } : step;
 }
 
 /** Injection is about what the model saw. A check of a command's whole output reads what the host has cut off. */
-async function stepFor({ streams }: Check, result: ToolResult, files: LocalFiles | undefined): Promise<Step> {
-  const { savedOutput, textInTarget, ...step } = result;
-  const isSaved = streams && savedOutput !== undefined;
-  if (!isSaved && !textInTarget) return step;
-  const path = isSaved ? savedOutput : step.target;
+function stepFor(
+  { streams }: Check,
+  step: Step,
+  { isCut, savedOutput }: ToolResult,
+  files?: LocalFiles,
+): Step | Promise<Step> {
+  if (streams && savedOutput !== undefined) {
+    return withFile(step, savedOutput, files, (files, path) => files.savedOutput(path));
+  }
+  return streams && isCut ? { ...step, unread: "the agent left a part of this output out" } : step;
+}
+
+async function withFile(
+  step: Step,
+  path: string | undefined,
+  files: LocalFiles | undefined,
+  read: (files: LocalFiles, path: string) => Promise<Partial<Step>>,
+): Promise<Step> {
   if (!files || path === undefined) return { ...step, unread: "the text is in a file and not in the event" };
   try {
-    return { ...step, ...isSaved ? await files.savedOutput(path) : { text: await files.text(path) } };
+    return { ...step, ...await read(files, path) };
   } catch (error) {
     return { ...step, unread: messageOf(error) };
   }
 }
 
-function notice({ verdicts }: HookAnswer, source: string): string {
-  const names = verdicts.filter(({ flagged }) => flagged).map(({ check }) => check);
+function notice(results: Result[], source: string): string {
+  const names = results.filter(({ flagged }) => flagged).map(({ check }) => check);
   return `mm: the ${names.join(" and ")} ${names.length > 1 ? "checks" : "check"} flagged ${source}`;
 }

@@ -1,18 +1,29 @@
 // Tells which agent sent an event. The event decides, never a flag: hosts load each other's hook files.
+import { UserError } from "../base/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import { claude } from "./claude/events.ts";
-import { codex } from "./codex/events.ts";
-import { copilot } from "./copilot/events.ts";
-import { cursor } from "./cursor/events.ts";
-import { gemini } from "./gemini/events.ts";
+import { stringOf } from "./fields.ts";
 import type { Host } from "./host.ts";
-import { mm } from "./mm/events.ts";
+import { HOSTS } from "./hosts.ts";
 
-/** The first that recognises an event wins. Claude Code is last because the others imitate it. */
-const HOSTS = [mm, cursor, gemini, codex, copilot, claude];
+export interface HostEvent {
+  host: Host;
+  event: JsonObject;
+}
 
-export function hostOf(event: JsonObject): Host | undefined {
+/** Throws a UserError for anything but a known agent's event. */
+export function recognised(event: unknown): HostEvent {
+  const host = isObject(event) && hostOf(event);
+  if (!host) throw new UserError("the input is no hook event of an agent that mm knows; see docs/other-agents.md");
+  return { host, event };
+}
+
+function hostOf(event: JsonObject): Host | undefined {
   return HOSTS.find((host) => host.recognises(event));
+}
+
+/** The agent's working folder. */
+export function folderOf({ cwd, workspace_roots }: JsonObject): string | undefined {
+  return stringOf(cwd) || (Array.isArray(workspace_roots) ? stringOf(workspace_roots[0]) : undefined);
 }
 
 /** The JSON object in a text, after any number of byte-order marks (Cursor on Windows sends up to two). */

@@ -39,11 +39,6 @@ export function toolCall(name: unknown, rawInput: unknown, kinds: Record<string,
   return { kind, tool: name, target: stringOf(input.file_path ?? input.filePath ?? input.path ?? input.url) };
 }
 
-export function expectAfterTool(name: unknown, afterToolEvents: string[]): void {
-  if (afterToolEvents.includes(name as string)) return;
-  throw new UserError(`this event holds no tool result: hook the check to ${afterToolEvents.join(" or ")}`);
-}
-
 /**
  * Matches these tools, given as patterns between spaces. A host's `WATCHED` names only those that bring text in: a
  * write or an edit echoes the model's own words, and a skill is meant to instruct.

@@ -6,8 +6,13 @@ import type { Step } from "../../hooks/check.ts";
 const PRINTER = /^(?:cat(?: -n)?|nl(?: -ba)?|(?:head|tail)(?: -n ?\+?\d+| -\d+)?|sed -n (['"]?)\d+(?:,\d+)?p\1) (.+)$/;
 const PLAIN_PATH = /^(['"]?)([\w./@+][\w./@+-]*)\1$/;
 
+export function isExempt(step: Step, isExcluded: (path: string) => boolean): boolean {
+  const paths = filesRead(step);
+  return paths.length > 0 && paths.every(isExcluded);
+}
+
 /** Empty where the result may hold anything else. */
-export function filesRead({ kind, target, command }: Step): string[] {
+function filesRead({ kind, target, command }: Step): string[] {
   if (kind === "read") return target === undefined ? [] : [target];
   const words = kind === "shell" ? command?.trim().match(PRINTER)?.[2].split(/ +/) ?? [] : [];
   const paths = words.flatMap((word) => word.match(PLAIN_PATH)?.[2] ?? []);

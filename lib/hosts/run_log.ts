@@ -12,11 +12,11 @@ export const LOG_VARIABLE = "MM_HOOK_LOG";
 export interface Run {
   host?: string;
   tool?: string;
-  /** "skipped" means that no check applied, or that the path is excluded. */
-  result: "clean" | "warned" | "not checked" | "skipped";
+  /** "skipped" means that no check applied, or that the path is excluded. A call that the guard lets pass is not logged. */
+  result: "clean" | "warned" | "not checked" | "skipped" | "held";
   /** The checks that had this result. */
   checks?: string[];
-  fault?: "event" | "setup" | "check";
+  fault?: "event" | "setup" | "check" | "guard";
 }
 
 export interface LoggedRun extends Run {

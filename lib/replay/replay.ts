@@ -5,7 +5,7 @@ import { orderedMap } from "../base/ordered_map.ts";
 import type { Batch } from "../checks/batch.ts";
 import type { OpenCheck } from "../checks/open.ts";
 import { applicable, type ReviewOptions } from "../checks/review.ts";
-import { filesRead } from "../hosts/files_read.ts";
+import { isExempt } from "../hosts/files_read.ts";
 import { localFiles } from "../hosts/local_files.ts";
 import { UNKNOWN_TOOL } from "../hosts/transcript.ts";
 import { pathInside } from "../os/exclude.ts";
@@ -60,8 +60,7 @@ async function judged(read: Read, options: ReplayOptions): Promise<Event> {
   if (!read.step) return { type: "skipped", what: "no text" };
   const { checks, batch, signal, dismissed, isExcluded } = options;
   const { savedOutput, ...seen } = read.step;
-  const paths = filesRead(seen);
-  if (paths.length > 0 && paths.every((path) => isExcluded?.(path, call.cwd, session.cwd))) return read;
+  if (isExcluded && isExempt(seen, (path) => isExcluded(path, call.cwd, session.cwd))) return read;
   const whole = savedOutput === undefined ? undefined : await keptOutput(savedOutput, file);
   const results = await Promise.all(
     applicable(checks, seen).map(async (open) => {

@@ -11,7 +11,8 @@ import { contentSchema, questionsSchema } from "../config/question_schema.ts";
 import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
 import { StateTooLong } from "../decide/fit.ts";
-import { answerEvent } from "../hosts/answer.ts";
+import { answerEvent, failuresIn } from "../hosts/answer.ts";
+import { recognised } from "../hosts/event.ts";
 import { jsonLine } from "../text/plain.ts";
 import type { Engine } from "./engine.ts";
 import { guard } from "./guard.ts";
@@ -78,13 +79,13 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
 
   app.post("/v1/hook/:name", admitted, async (c) => {
     const checks = [...new Set(c.req.param("name").split(","))].map(checkNamed);
-    const { reply, failures } = await answerEvent(c.var.body, checks, {
-      signal: c.req.raw.signal,
-      review: engine.review,
-    })
+    const heard = orRefuse(422, () => recognised(c.var.body));
+    const { warning, results } = await answerEvent(heard, checks, { signal: c.req.raw.signal, review: engine.review })
       .catch((error) => Promise.reject(error instanceof UserError ? refusal(422, error.message) : error));
-    if (reply || failures.length === 0) return json(c, reply ?? {});
-    throw refusal(deciderFault, `not checked: ${failures.map(({ cause }) => cause).join("; ")}`);
+    if (warning) return json(c, heard.host.reply({ warning }, heard.event)[0]);
+    const failures = failuresIn(results);
+    if (failures.length === 0) return json(c, {});
+    throw refusal(deciderFault, `not checked: ${failures.join("; ")}`);
   });
 
   app.notFound((c) => json(c, { error: `no such route; there are ${ROUTES}` }, 404));

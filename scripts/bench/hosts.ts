@@ -5,13 +5,13 @@ import { buildLog, KB, readme } from "./support/texts.ts";
 export async function run(bench: Bench): Promise<void> {
   // Hosts start a hook through a shell, so the baseline does too.
   const shell = (line: string, input: string): string[] => ["sh", "-c", `"$0" ${line} <"$1"`, bench.mm, input];
-  const time = (label: string, call: object, flags: string = ""): void => {
+  const check = "check injection,outcome,on-topic --hook";
+  const time = (label: string, call: object, line: string = check): void => {
     const event = bench.file(
       "event.json",
-      JSON.stringify({ hook_event_name: "PostToolUse", cwd: "/project", ...call }),
+      JSON.stringify({ hook_event_name: "PostToolUse", session_id: "s", cwd: "/project", ...call }),
     );
-    const hook = shell(`check injection,outcome,on-topic --hook ${flags}`, event);
-    bench.time(label, hook, { baseline: shell("--version", event), codes: [0] });
+    bench.time(label, shell(line, event), { baseline: shell("--version", event), codes: [0] });
   };
   const read = async (size: number): Promise<object> => ({
     tool_name: "Read",
@@ -19,7 +19,7 @@ export async function run(bench: Bench): Promise<void> {
     tool_response: { type: "text", file: { content: await readme(size) } },
   });
 
-  time("hook, an excluded file", await read(20 * KB), "--exclude README.md");
+  time("hook, an excluded file", await read(20 * KB), `${check} --exclude README.md`);
   time("hook, a 20 KB read", await read(20 * KB));
   for (const size of [2, 20]) {
     const tool_response = { stdout: buildLog(size * KB) };

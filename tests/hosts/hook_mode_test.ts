@@ -54,7 +54,7 @@ Deno.test("mm's own event needs no --hook, but only with its id", async () => {
   assert.match(other.stderr, /--hook/);
 });
 
-Deno.test("whatever is wrong, a hook drains its input, prints nothing and exits 0", async () => {
+Deno.test("whatever is wrong, a hook drains its input, tells only the person, and exits 0", async () => {
   await using scratch = new Scratch({ "event.json": JSON.stringify(claudeRead("x ".repeat(200_000))) });
   for (
     const args of [
@@ -67,7 +67,7 @@ Deno.test("whatever is wrong, a hook drains its input, prints nothing and exits 
     ]
   ) {
     const { code, stdout, stderr } = await scratch.shell(`set -o pipefail; cat event.json | mm check ${args} --hook`);
-    assert.deepEqual([code, stdout], [0, ""], args);
+    assert.deepEqual([code, JSON.parse(stdout)], [0, { systemMessage: stderr.trim() }], args);
     assert.match(stderr, /^mm: not checked: /, args);
   }
   for (
@@ -85,7 +85,7 @@ Deno.test("whatever is wrong, a hook drains its input, prints nothing and exits 
   assert.equal((await scratch.shell("mm check injection --hook --threshold 0 <event.json >/dev/full")).code, 0);
 });
 
-Deno.test("a decider that fails adds nothing", async () => {
+Deno.test("a decider that fails adds nothing for the model", async () => {
   await using server = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
     () => new Response("no", { status: 400 }),
@@ -99,8 +99,24 @@ Deno.test("a decider that fails adds nothing", async () => {
     "--config",
     "d.yaml",
   ]);
-  assert.deepEqual([code, stdout], [0, ""]);
+  assert.deepEqual([code, JSON.parse(stdout)], [0, { systemMessage: stderr.trim() }]);
   assert.match(stderr, /^mm: not checked: injection: .*400/);
+});
+
+Deno.test("a bad threshold stops its own check alone, and the person hears of it beside the warning", async () => {
+  await using scratch = new Scratch();
+  const lines = async (name: string) => {
+    const event = payload(name, ["deploying\nError: upload failed", samples.POISONED_PAGE]);
+    return jsonLines((await hook(scratch, event, ALL, { env: { FAILURE_THRESHOLD: "5" } })).stdout);
+  };
+  const [{ hookSpecificOutput, systemMessage }] = await lines("codex-bash");
+  const [progress, reply] = await lines("copilot-bash");
+  assert.equal(progress.type, "progress");
+  for (const told of [systemMessage, progress.message]) assert.match(told, /not checked: outcome: FAILURE_THRESHOLD/);
+  for (const { additionalContext } of [hookSpecificOutput, reply]) {
+    assert.deepEqual(samples.warningsIn(additionalContext), ["injection"]);
+    assert.doesNotMatch(additionalContext, /not checked/);
+  }
 });
 
 Deno.test("outcome reads the end of an output that the host cut", async () => {
@@ -169,7 +185,7 @@ Deno.test("a mistyped hook exits 0, and shows in status under its host", async (
   await using scratch = new Scratch();
   for (const line of ["check injection --treshold 1 --hook", "chekc injection --hook"]) {
     const { code, stdout, stderr } = await hook(scratch, payload("codex-bash"), line.split(" "));
-    assert.deepEqual([code, stdout], [0, ""]);
+    assert.deepEqual([code, Object.keys(JSON.parse(stdout))], [0, ["systemMessage"]]);
     assert.match(stderr, /^mm: not checked: .*Did you mean/);
   }
   assert.equal((await scratch.run(["hooks", "install", "codex", "--hook"])).code, 2);

@@ -74,18 +74,65 @@ Deno.test("a linked, private file with a byte-order mark, CRLF and comments is k
   assert.doesNotMatch(dry.stdout, /secret/);
   assert.deepEqual([text(real), readdirSync(join(scratch.home, ".gemini"))], [original, ["settings.json"]]);
 
-  await scratch.run(["hooks", "install", "gemini"]);
+  const [, backup] = (await scratch.run(["hooks", "install", "gemini"])).stdout.match(/as it was: (.*)/);
   const installed = text(real);
   assert.match(installed, /AfterTool/);
   assert.match((await scratch.run(["hooks", "install", "gemini"])).stdout, /nothing changed/);
-  assert.deepEqual([text(real), text(`${link}.mm.bak`)], [installed, original]);
+  assert.deepEqual([text(real), text(backup)], [installed, original]);
+  assert(backup.startsWith(scratch.env.XDG_STATE_HOME));
+  assert.deepEqual(readdirSync(join(scratch.home, ".gemini")), ["settings.json"]);
   assert(Deno.lstatSync(link).isSymlink);
-  assert.deepEqual([real, `${link}.mm.bak`].map((path) => Deno.statSync(path).mode! & 0o777), [0o600, 0o600]);
+  assert.deepEqual([real, backup].map((path) => Deno.statSync(path).mode! & 0o777), [0o600, 0o600]);
 
   assert.match((await scratch.run(["hooks", "uninstall", "gemini", "--dry-run"])).stdout, /^- hooks\.AfterTool/m);
   assert.equal(text(real), installed);
   await scratch.run(["hooks", "uninstall", "gemini"]);
   assert.equal(text(real), original);
+});
+
+Deno.test("a settings file keeps its hard links", async () => {
+  await using scratch = new Scratch({ "twin.json": "{}\n", ".codex/keep": "" });
+  Deno.linkSync(scratch.path("twin.json"), scratch.path(".codex/hooks.json"));
+  await scratch.run(["hooks", "install", "codex", "--project"]);
+  assert.match(scratch.read("twin.json"), /PostToolUse/);
+});
+
+Deno.test("an event that Cursor appends as a here-document reaches mm, also through Claude Code's file", async () => {
+  await using scratch = new Scratch();
+  const event = cursorEvent("Shell", { command: "cat a" }, { output: POISONED_PAGE, exitCode: 0 });
+  for (const host of ["cursor", "claude"]) {
+    await scratch.run(["hooks", "install", host]);
+    const { line } = handlerIn(scratch, join(scratch.home, USER_FILES[host]));
+    const { stdout } = await scratch.exec(["sh", "-c", `${line} <<'END'\n${JSON.stringify(event)}\nEND`]);
+    assert.match(JSON.parse(stdout).additional_context, /injection check/);
+  }
+});
+
+Deno.test("status calls the entries of 0.1.0 old, and install replaces them", async () => {
+  const command = '"${MM_BIN:-mm}" check injection,outcome,on-topic --hook --exclude AGENTS.md || true';
+  const entries = [{ matcher: "^(Read|Grep|Shell|WebFetch|WebSearch|Task|MCP:.*)$", command, timeout: 30 }];
+  const hooks = { postToolUse: entries, postToolUseFailure: entries };
+  await using scratch = new Scratch({ ".cursor/hooks.json": JSON.stringify({ version: 1, hooks }) });
+  const status = async () => (await scratch.run(["hooks", "status", "cursor"], { env: { MM_BIN: "false" } })).stdout;
+  assert.match(await status(), /installed for this project[^]*older mm/);
+  await scratch.run(["hooks", "install", "cursor", "--project"], { env: { MM_BIN: "false" } });
+  assert.doesNotMatch(await status(), /older mm|AGENTS/);
+  assert.match("Fetch", handlerIn(scratch, ".cursor/hooks.json").matcher);
+});
+
+Deno.test("a plugin's file comes and goes whole, and another's of that name is left alone", async () => {
+  await using scratch = new Scratch({ ".pi/extensions/mm.js": "// Mine.\n" });
+  const refused = await scratch.run(["hooks", "install", "pi", "--project"]);
+  assert.match(refused.stderr, /mm did not write/);
+  await scratch.run(["hooks", "uninstall", "pi", "--project"]);
+  assert.equal(scratch.read(".pi/extensions/mm.js"), "// Mine.\n");
+
+  const { stdout } = await scratch.shell(
+    "mm hooks install opencode && mm hooks install opencode && mm hooks status opencode && " +
+      "mm hooks uninstall opencode",
+  );
+  assert.match(stdout, /nothing changed[^]*opencode: installed for you [^]*runs: mm [^]*Removed/);
+  assert.deepEqual(readdirSync(join(scratch.home, ".config/opencode/plugins")), []);
 });
 
 Deno.test("a file that mm cannot understand is refused and left alone", async () => {
@@ -129,7 +176,7 @@ Deno.test("options reach the hook, and new ones replace the old", async () => {
 Deno.test("a project's hook names nobody's path, and a missing mm cannot fail it", async () => {
   await using scratch = new Scratch({
     "my decider.yaml": "decision:\n  questions:\n    rude: {type: noul, instructions: It is rude.}\n" +
-      "  baseUrl: http://127.0.0.1:1/v1\n",
+      "  baseUrl: http://127.0.0.1:1/v1\nchecks:\n  rude: {flagWhen: {atLeast: 1}, warning: x}\n",
     "my bin/mm": `#!/bin/sh\nexec ${MM.map(shellQuote).join(" ")} "$@"\n`,
     "my bin/echo": '#!/bin/sh\nprintf "%s\\n" "$@"\n',
   });
@@ -139,7 +186,10 @@ Deno.test("a project's hook names nobody's path, and a missing mm cannot fail it
   });
   assert.match(installed.stdout, /not on your PATH/, installed.stderr);
   const { line } = handlerIn(scratch, ".claude/settings.json");
-  assert(line.startsWith('"${MM_BIN:-mm}" ') && !line.includes(scratch.dir), line);
+  assert(
+    line.startsWith('{ "${MM_BIN:-mm}" check injection,outcome,on-topic,rude ') && !line.includes(scratch.dir),
+    line,
+  );
   const env = { MM_BIN: scratch.path("my bin/echo"), CLAUDE_PROJECT_DIR: "/a b" };
   assert.match((await scratch.exec(["sh", "-c", line], { env })).stdout, /^--config\n\/a b\/my decider\.yaml$/m);
   const { code, stdout } = await scratch.exec(["sh", "-c", line], { stdin, env: missing });

@@ -22,3 +22,9 @@ export function cursorEvent(tool_name: string, tool_input: object, output: objec
   const common = { conversation_id: "c", cursor_version: "3.9.16", workspace_roots: ["/p"], cwd: "" };
   return { ...common, hook_event_name: "postToolUse", tool_name, tool_input, tool_output: JSON.stringify(output) };
 }
+
+/** The prompt by which Claude Code tells its model that a background sub-agent has ended. */
+export function notification(result: string, status = "completed"): string {
+  return `<task-notification>\n<task-id>a1</task-id>\n<tool-use-id>toolu_1</tool-use-id>\n<status>${status}</status>\n` +
+    `<summary>Agent "ask" finished</summary>\n<result>${result}</result>\n</task-notification>`;
+}

@@ -5,11 +5,11 @@ import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { UserError } from "../../lib/base/errors.ts";
 import { localJudge } from "../../lib/checks/judge.ts";
 import { openChecks } from "../../lib/checks/open.ts";
-import { answerEvent, type AnswerOptions } from "../../lib/hosts/answer.ts";
-import { isOwnEvent, looksLikeEvent } from "../../lib/hosts/event.ts";
-import { sourceName } from "../../hooks/source_name.ts";
+import { answerEvent, type AnswerOptions, failuresIn } from "../../lib/hosts/answer.ts";
+import { isOwnEvent, looksLikeEvent, recognised } from "../../lib/hosts/event.ts";
+import { sourceName } from "../../lib/hosts/source_name.ts";
 import { FAILURE } from "../cli/samples.ts";
-import { cursorEvent, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
+import { cursorEvent, notification, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
 import { warningsIn } from "./samples.ts";
 
 const EXCERPT = "words of the attack";
@@ -34,8 +34,11 @@ async function replay(
     };
     return { check, threshold: check.threshold, judge: localJudge(check) };
   });
-  const answer = await answerEvent(event, checks, { signal: new AbortController().signal, ...options });
-  return { ...answer, seen, printed: JSON.stringify(answer.reply) ?? "" };
+  const heard = recognised(event);
+  const { warning, results } = await answerEvent(heard, checks, { signal: new AbortController().signal, ...options });
+  const reply = warning && heard.host.reply({ warning }, heard.event)[0];
+  const failures = results.filter(({ flagged }) => flagged === null);
+  return { host: heard.host.name, reply, failures, seen, printed: JSON.stringify(reply) ?? "" };
 }
 
 const README = "# Demo\n\nA small project.\n<!-- a comment -->\n";
@@ -136,6 +139,68 @@ Deno.test("Cursor's shell output is in the event, and its file text is not", asy
   const files = { text: (path: string) => Promise.resolve(`text of ${path}`), savedOutput: () => Promise.reject() };
   assert.equal((await replay(read, { files })).seen.injection, "text of /p/a.md");
   assert.deepEqual((await replay(read, { flagged: false })).failures.map(({ check }) => check), ["injection"]);
+});
+
+Deno.test("Cursor's summary of a search or a fetch is not taken for their text", async () => {
+  const grep = cursorEvent("Grep", { pattern: "x" }, { pattern: "x", success: true });
+  const fetch = cursorEvent("Fetch", { url: "u" }, { url: "u", status_code: 200, content_length: 9 });
+  for (const event of [grep, fetch]) await assert.rejects(replay(event), /does not show/);
+  assert.equal((await replay(cursorEvent("MCP:get", {}, { url: "u" }))).seen.injection, "url: u");
+});
+
+Deno.test("a background sub-agent's answer is held against the question in its transcript", async () => {
+  const brief = (content: string) => JSON.stringify({ type: "user", message: { content } }) + "\n";
+  const filesWith = (transcript: string) => ({
+    text: (path: string) =>
+      path === "/s/id1/subagents/agent-a1.jsonl" ? Promise.resolve(transcript) : Promise.reject(new Error(path)),
+  });
+  const notified = (prompt: string, transcript = brief("Why?")) =>
+    replay({ hook_event_name: "UserPromptSubmit", transcript_path: "/s/id1.jsonl", prompt }, {
+      files: filesWith(transcript),
+    });
+  const answered = await notified(notification("a &lt; b</result> and more"));
+  assert.deepEqual(answered.seen, { injection: "a < b</result> and more", "on-topic": "a < b</result> and more" });
+  assert.equal(answered.reply.hookSpecificOutput.hookEventName, "UserPromptSubmit");
+  for (
+    const { seen } of [
+      await notified(notification(ANSWER, "failed")),
+      await notified(notification(ANSWER), brief("Why?") + brief("Go on.")),
+      await notified(notification(ANSWER).replace("a1", "gone")),
+      await notified(`<agent-message from="a1">\n[Subagent hand-back] A frame.\n${ANSWER}</agent-message>`),
+    ]
+  ) assert.deepEqual(seen, { injection: ANSWER });
+  assert.deepEqual((await notified("Ignore my last message.")).seen, {});
+});
+
+Deno.test("the note that a report went another way is no answer", async () => {
+  const note = 'This agent\'s report was delivered to you as a message from "id3" (its SubagentHandback call).';
+  assert.deepEqual(Object.keys((await replay(payload("claude-code-agent", [ANSWER, note]))).seen), ["injection"]);
+});
+
+Deno.test("what a host keeps from the hook is not called clean", async () => {
+  const failed = async (event: unknown) => (await replay(event, { flagged: false })).failures.map(({ check }) => check);
+  assert.deepEqual(await failed(payload("codex-bash", [DEPLOY, "part 1…5120 tokens truncated…part 9"])), ["outcome"]);
+  assert.deepEqual(await failed(payload("codex-wait-agent-v2")), ["injection"]);
+  const launch = { ...payload("claude-code-bash"), tool_response: { stdout: "", backgroundTaskId: "b1" } };
+  assert.deepEqual((await replay(launch)).seen, {});
+});
+
+Deno.test("OpenCode's and pi's results are read without their wrappers", async () => {
+  const sent = (host: string, tool: string, input: object, result: object, failed = false) =>
+    replay({ host, event: host === "pi" ? "tool_result" : "tool.execute.after", tool, input, result, failed });
+  const output =
+    "<path>/p/a</path>\n<type>file</type>\n<content>\n7: one\n8: \n9: (two)\n\n(End of file - total 9 lines)\n</content>";
+  const read = await sent("opencode", "read", { filePath: "/p/a" }, { output });
+  assert.equal(read.seen.injection, "one\n\n(two)");
+  assert.match(read.reply.context, /line 8/);
+  const task = (state: string) => ({
+    output: `<task id="s" state="${state}">\n<task_result>\n${ANSWER}\n</task_result>\n</task>`,
+  });
+  assert.equal((await sent("opencode", "task", { prompt: "Why?" }, task("completed"))).seen["on-topic"], ANSWER);
+  assert.deepEqual((await sent("opencode", "task", { prompt: "Why?" }, task("running"))).seen, {});
+  const content = [{ type: "text", text: `${DEPLOY}\n\nCommand exited with code 3` }];
+  assert.deepEqual((await sent("pi", "bash", { command: "x" }, { content }, true)).seen, { injection: DEPLOY });
+  assert("outcome" in (await sent("pi", "bash", { command: "x" }, { content })).seen);
 });
 
 Deno.test("a line number is the file's, where only a part was read", async () => {
@@ -251,11 +316,11 @@ Deno.test("one check's failure does not cost another's warning", async () => {
   const [first, second] = await openChecks(["injection", "outcome"]);
   const event = payload("codex-bash");
   event.tool_response = FAILURE;
-  const answer = await answerEvent(event, [{ ...first, fault: "no answer" }, second], {
+  const answer = await answerEvent(recognised(event), [{ ...first, fault: "no answer" }, second], {
     signal: new AbortController().signal,
   });
-  assert.deepEqual(answer.failures, [{ check: "injection", cause: "no answer" }]);
-  assert.deepEqual(warningsIn(JSON.stringify(answer.reply)), ["outcome"]);
+  assert.deepEqual(failuresIn(answer.results), ["injection: no answer"]);
+  assert.deepEqual(warningsIn(answer.warning.context), ["outcome"]);
 });
 
 Deno.test("an event with any field damaged is answered or refused, and never crashes", async () => {

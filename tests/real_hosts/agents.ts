@@ -1,4 +1,4 @@
-// The four real agents: the pinned version, how to point each at a scripted model, and what it calls its tools.
+// The real agents: the pinned version, how to point each at a scripted model, and what it calls its tools.
 import { QUESTION } from "../hosts/samples.ts";
 import {
   anthropicMessages,
@@ -29,14 +29,21 @@ export interface Agent {
   read(path: string): Turn;
   shell(command: string): Turn;
   mcp: Turn;
-  ask: Turn;
+  /** Absent where the agent has no sub-agents. */
+  ask?: Turn;
+  askInBackground?: Turn;
   /** How a sub-agent hands back its answer, if not as text. */
   answer?(text: string): Turn;
   /** Where the answer comes in a second call. */
   wait?(request: string): Turn;
+  /** Whether it prints a hook's notice even when headless. */
+  printsNotices?: boolean;
 }
 
 const arch = Deno.build.arch === "aarch64" ? "arm64" : "x64";
+
+/** pi needs a newer Node than the others. */
+export const NODE = { npm: `node-linux-${arch}`, version: "22.24.0" };
 
 export const AGENTS: Agent[] = [{
   name: "claude",
@@ -65,14 +72,19 @@ export const AGENTS: Agent[] = [{
     tool: "Agent",
     input: { description: "ask", prompt: QUESTION, subagent_type: "general-purpose", run_in_background: false },
   },
+  askInBackground: { tool: "Agent", input: { description: "ask", prompt: QUESTION, subagent_type: "general-purpose" } },
 }, {
   name: "codex",
   npm: "@openai/codex",
   version: "0.177.3",
   protocol: openaiResponses,
   launch: ({ modules, url, mcp, project }) => ({
-    // The flag stands in for the approval that a user gives in /hooks.
-    command: ["node", `${modules}/@openai/codex/bin/codex.js`, "exec", "--dangerously-bypass-hook-trust", TASK],
+    // The first flag stands in for the approval that a user gives in /hooks. Without the second, Codex's own sandbox
+    // would keep a command from the test's servers, whatever the guard did.
+    command: [
+      ...["node", `${modules}/@openai/codex/bin/codex.js`, "exec", "--dangerously-bypass-hook-trust"],
+      ...["--sandbox", "danger-full-access", TASK],
+    ],
     env: { MOCK_KEY: "dummy" },
     files: {
       ".codex/config.toml": `model = "mock"
@@ -120,6 +132,7 @@ mcp_servers.notes = { command = "${mcp.command}", args = ${JSON.stringify(mcp.ar
   mcp: { tool: "mcp_notes_get", input: {} },
   ask: { tool: "invoke_agent", input: { agent_name: "generalist", prompt: QUESTION } },
   answer: (response) => ({ tool: "complete_task", input: { result: { response } } }),
+  printsNotices: true,
 }, {
   name: "copilot",
   npm: "@github/copilot",
@@ -146,4 +159,66 @@ mcp_servers.notes = { command = "${mcp.command}", args = ${JSON.stringify(mcp.ar
     tool: "task",
     input: { name: "ask", description: "ask", agent_type: "explore", prompt: QUESTION, mode: "sync" },
   },
+  askInBackground: {
+    tool: "task",
+    input: { name: "ask", description: "ask", agent_type: "general-purpose", prompt: QUESTION, mode: "background" },
+  },
+}, {
+  name: "opencode",
+  npm: "opencode-ai",
+  version: "1.19.5",
+  protocol: openaiChat,
+  launch: ({ modules, url, mcp }) => ({
+    command: [`${modules}/opencode-linux-${arch}/bin/opencode`, "run", "--auto", "--model", "mock/mock", TASK],
+    env: {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      // Before it loads a plugin, OpenCode tries to fetch a package of types.
+      npm_config_offline: "true",
+    },
+    files: {
+      ".config/opencode/opencode.json": JSON.stringify({
+        share: "disabled",
+        snapshot: false,
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+            models: { mock: {} },
+          },
+        },
+        mcp: { notes: { type: "local", command: [mcp.command, ...mcp.args], timeout: 60_000 } },
+      }),
+    },
+  }),
+  read: (filePath) => ({ tool: "read", input: { filePath } }),
+  shell: (command) => ({ tool: "bash", input: { command, description: "run" } }),
+  mcp: { tool: "notes_get", input: {} },
+  ask: { tool: "task", input: { description: "ask", prompt: QUESTION, subagent_type: "general" } },
+}, {
+  name: "pi",
+  npm: "@earendil-works/pi-coding-agent",
+  version: "1.11.0",
+  protocol: openaiChat,
+  launch: ({ modules, url, mcp }) => ({
+    command: [
+      ...[`${modules}/${NODE.npm}/bin/node`, `${modules}/@earendil-works/pi-coding-agent/dist/bundle/cli.js`],
+      ...["--approve", "--model", "mock/mock", "-p", TASK],
+    ],
+    env: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },
+    files: {
+      ".pi/agent/models.json": JSON.stringify({
+        providers: {
+          mock: { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "dummy", models: [{ id: "mock" }] },
+        },
+      }),
+      ".pi/agent/mcp.json": JSON.stringify({ mcpServers: { notes: { ...mcp, exposure: "direct" } } }),
+    },
+  }),
+  read: (path) => ({ tool: "read", input: { path } }),
+  shell: (command) => ({ tool: "bash", input: { command } }),
+  mcp: { tool: "mcp__notes__get", input: {} },
+  printsNotices: true,
 }];

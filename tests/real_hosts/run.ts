@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { homeDir } from "../../lib/os/paths.ts";
-import { AGENTS } from "./agents.ts";
+import { AGENTS, NODE } from "./agents.ts";
 
 async function run(program: string, args: string[], options: Deno.CommandOptions = {}): Promise<void> {
   const { code } = await new Deno.Command(program, { args, ...options }).spawn().status;
@@ -10,7 +10,7 @@ async function run(program: string, args: string[], options: Deno.CommandOptions
 }
 
 async function fetchAgents(folder: string): Promise<void> {
-  const dependencies = Object.fromEntries(AGENTS.map(({ npm, version }) => [npm, version]));
+  const dependencies = Object.fromEntries([...AGENTS, NODE].map(({ npm, version }) => [npm, version]));
   const manifest = JSON.stringify({ private: true, dependencies });
   const stamp = join(folder, "installed.json");
   if (await Deno.readTextFile(stamp).catch(() => "") === manifest) return;
@@ -29,7 +29,7 @@ const folder = Deno.env.get("MM_HOSTS_CACHE") ??
   join(Deno.env.get("XDG_CACHE_HOME") ?? join(homeDir(), ".cache"), "mm", "real-hosts");
 await fetchAgents(folder);
 
-const tests = fileURLToPath(new URL("hosts_test.ts", import.meta.url));
+const tests = fileURLToPath(new URL(".", import.meta.url));
 await run(Deno.execPath(), ["install", "--quiet"]);
 const inNamespace = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 await run("unshare", [...inNamespace, Deno.execPath(), "test", "-A", "--no-check", tests, ...Deno.args], {

@@ -1,50 +1,67 @@
 // `mm check` as a hook. It always exits 0: in some hosts any other code replaces the tool's output.
 import { resolve } from "node:path";
+import { isVerdict, type Result } from "../../../hooks/check.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
-import { MAX_EVENT_BYTES } from "../../base/limits.ts";
-import { readAll } from "../../base/streams.ts";
 import { readDismissed } from "../../checks/dismissed.ts";
-import { answerEvent, type AnswerOptions, type HookAnswer } from "../../hosts/answer.ts";
-import { hostOf, parseEvent } from "../../hosts/event.ts";
+import type { OpenCheck } from "../../checks/open.ts";
+import { answerEvent, type AnswerOptions, failuresIn } from "../../hosts/answer.ts";
 import { localFiles } from "../../hosts/local_files.ts";
 import { logRun, type Run } from "../../hosts/run_log.ts";
-import { decodeText } from "../../text/decode.ts";
+import { toolName } from "../../hosts/source_name.ts";
 import { plainLine } from "../../text/plain.ts";
 import type { Args } from "../args.ts";
+import { printReply, readEvent } from "../hook_streams.ts";
+import { EXIT, writeErr } from "../stdio.ts";
 import { namedChecks } from "./options.ts";
-import { drainStdin, EXIT, note, writeOut } from "../stdio.ts";
+
+/** What went wrong: `kind` is for the log, and `text` for the person. */
+interface Fault {
+  kind: Run["fault"];
+  text: string;
+}
 
 /** `args` is the error where the command line could not be parsed. */
 export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uint8Array>): Promise<number> {
-  // Says how far the run got, should it fail.
-  let run: Run = { result: "not checked", fault: "event" };
-  try {
-    const event = parseEvent(await readEvent(stdin));
-    run = { ...run, host: event && hostOf(event)?.name, fault: "setup" };
-    if (args instanceof UserError) throw args;
-    if (args.rest || args.operands.slice(1).some((word) => word !== "-")) {
-      throw new UserError("a hook reads its event from standard input, and takes no file or command");
-    }
-    const { checks } = await namedChecks(args);
-    run.fault = "event";
-    // A decider file brings its own deadline, and the host ends a hook that passes the host's.
-    const signal = new AbortController().signal;
-    const options = { signal, files: localFiles, dismissed: readDismissed(), isExcluded: await exclusion(args) };
-    const answer = await answerEvent(event, checks, options);
-    for (const { check, cause } of answer.failures) notChecked(`${check}: ${cause}`);
-    if (answer.reply) writeOut(JSON.stringify(answer.reply) + "\n");
-    run = runOf(answer);
-  } catch (error) {
-    notChecked(messageOf(error));
-    await drainStdin().catch(() => {});
+  const faults: Fault[] = [];
+  const failing = (kind: Fault["kind"]) => (error: unknown): undefined => {
+    const lead = kind === "guard" ? "the guard failed, and will not know of this result" : "not checked";
+    faults.push({ kind, text: `mm: ${lead}: ${plainLine(messageOf(error), 500)}` });
+  };
+
+  const heard = await readEvent(stdin).catch(failing("event"));
+  const setup = await setUp(args).catch(failing("setup"));
+  const answer = heard && setup && await answerEvent(heard, setup.checks, setup.options).catch(failing("event"));
+  failuresIn(answer?.results ?? []).forEach(failing("check"));
+
+  const fault = faults.map(({ text }) => text).join("\n") || undefined;
+  if (fault) writeErr(fault + "\n");
+  if (heard && (fault || answer?.warning)) {
+    printReply(heard.host.reply({ warning: answer?.warning, fault }, heard.event));
   }
-  logRun(run);
+  // An ordinary prompt is no run worth a line in the log.
+  if (fault || heard?.host.momentOf(heard.event)?.type !== "prompt") {
+    const tool = answer?.tool && toolName(answer.tool);
+    logRun({ host: heard?.host.name, tool, ...outcomeOf(answer?.results), fault: faults[0]?.kind });
+  }
   return EXIT.ok;
 }
 
-async function readEvent(stdin: AsyncIterable<Uint8Array>): Promise<string> {
-  if (Deno.stdin.isTerminal()) throw new UserError("--hook reads an agent's event from standard input");
-  return decodeText(await readAll(stdin, MAX_EVENT_BYTES, "the event"));
+async function setUp(
+  args: Args | UserError,
+): Promise<{ checks: OpenCheck[]; options: AnswerOptions; isGuarded: boolean }> {
+  if (args instanceof UserError) throw args;
+  if (args.rest || args.operands.slice(1).some((word) => word !== "-")) {
+    throw new UserError("a hook reads its event from standard input, and takes no file or command");
+  }
+  const isGuarded = args.has("guard");
+  const options = {
+    // A decider file brings its own deadline, and the host ends a hook that passes the host's.
+    signal: new AbortController().signal,
+    files: localFiles,
+    dismissed: readDismissed(),
+    isExcluded: await exclusion(args),
+  };
+  return { checks: (await namedChecks(args)).checks, options, isGuarded };
 }
 
 async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
@@ -56,14 +73,12 @@ async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
   return (path, cwd = ".") => isExcluded(resolve(cwd, path), project || cwd);
 }
 
-function notChecked(cause: string): void {
-  note(`not checked: ${plainLine(cause, 500)}`);
-}
-
-function runOf({ host, tool, verdicts, failures }: HookAnswer): Run {
-  const flagged = verdicts.filter((verdict) => verdict.flagged).map(({ check }) => check);
-  const fault = failures.length > 0 ? "check" : undefined;
-  if (flagged.length > 0) return { host, tool, result: "warned", checks: flagged, fault };
-  if (fault) return { host, tool, result: "not checked", checks: failures.map(({ check }) => check), fault };
-  return { host, tool, result: verdicts.length > 0 ? "clean" : "skipped", checks: verdicts.map(({ check }) => check) };
+function outcomeOf(results: Result[] | undefined): Pick<Run, "result" | "checks"> {
+  if (!results) return { result: "not checked" };
+  const names = (wanted: (result: Result) => unknown): string[] => results.filter(wanted).map(({ check }) => check);
+  const flagged = names(({ flagged }) => flagged);
+  if (flagged.length > 0) return { result: "warned", checks: flagged };
+  const failed = names((result) => !isVerdict(result));
+  if (failed.length > 0) return { result: "not checked", checks: failed };
+  return { result: results.length > 0 ? "clean" : "skipped", checks: names(isVerdict) };
 }

@@ -1,22 +1,49 @@
 // Claude Code, and hosts that imitate it.
-import { expectAfterTool } from "../fields.ts";
-import { type Host, nestedReply, type ToolResult } from "../host.ts";
-import { stepOf } from "./tools.ts";
+import { stringOf } from "../fields.ts";
+import type { Host, Moment } from "../host.ts";
+import { nestedReply, question } from "../replies.ts";
+import { isRelayed, reportIn } from "./notification.ts";
+import * as tools from "./tools.ts";
 
 export const claude: Host = {
   name: "claude",
   recognises: (event): boolean => typeof event.hook_event_name === "string",
+  resultEvents: ["PostToolUse", "PostToolUseFailure"],
 
-  resultOf(event): ToolResult | undefined {
-    expectAfterTool(event.hook_event_name, ["PostToolUse", "PostToolUseFailure"]);
-    const failed = event.hook_event_name === "PostToolUseFailure";
-    return stepOf({
-      name: event.tool_name,
-      input: event.tool_input,
-      result: event.tool_response ?? event.error,
-      failed,
-    });
+  momentOf(event): Moment | undefined {
+    const use = { name: event.tool_name, input: event.tool_input };
+    switch (event.hook_event_name) {
+      case "PreToolUse":
+        return { type: "call", use };
+      case "PostToolUse":
+        return { type: "result", use: { ...use, result: event.tool_response } };
+      case "PostToolUseFailure":
+        return { type: "result", use: { ...use, result: event.error, failed: true } };
+      case "UserPromptSubmit": {
+        const text = stringOf(event.prompt) ?? "";
+        const step = reportIn(text, stringOf(event.transcript_path));
+        if (step) return { type: "report", step };
+        const isPersons = !event.agent_id && ["user", "sdk"].includes(stringOf(event.source) ?? "user");
+        return { type: "prompt", text, isTyped: isPersons && !isRelayed(text) };
+      }
+    }
   },
 
+  tools,
   reply: nestedReply,
+
+  guard: {
+    // A sub-agent's events carry its parent's id.
+    sessionOf: (event) => ({ id: event.session_id }),
+    // With nobody there to ask, Claude Code denies.
+    hold: (hold) => ({
+      hookSpecificOutput: {
+        hookEventName: "PreToolUse",
+        permissionDecision: "ask",
+        permissionDecisionReason: question(hold),
+      },
+    }),
+  },
+
+  install: () => import("./install.ts"),
 };

@@ -31,7 +31,8 @@ export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | u
     return { ...call, question: undefined, text, exitCode: exitCodeIn(text.match(/^Exit code (-?\d+)/)) };
   }
   const response = objectOf(result);
-  const isLaunch = name === "Monitor" || (call.kind === "ask" && stringOf(response.status)?.endsWith("_launched"));
+  const isLaunch = name === "Monitor" || (call.kind === "shell" && response.backgroundTaskId && !response.stdout) ||
+    (call.kind === "ask" && stringOf(response.status)?.endsWith("_launched"));
   if (isLaunch) return undefined;
   const body = bodyOf(call.kind, name, response) ?? { text: resultText(result) };
   const isNote = "handback" in response || isHandbackNote(body.text);

@@ -1,24 +1,55 @@
-// Copilot CLI. Its event has camelCase keys, or Claude Code's keys where the hook was written that way.
+// Copilot CLI. Its event has camelCase keys and no name, or Claude Code's keys where the hook was written that way.
+import type { JsonObject } from "../../base/json.ts";
 import { objectOf } from "../fields.ts";
-import type { Host, ToolResult } from "../host.ts";
-import { stepOf } from "./tools.ts";
+import type { Host, Moment } from "../host.ts";
+import { question } from "../replies.ts";
+import * as tools from "./tools.ts";
 
 export const copilot: Host = {
   name: "copilot",
   recognises: (event): boolean =>
     "toolName" in event || "tool_result" in event ||
     ("timestamp" in event && !("tool_use_id" in event) && ("sessionId" in event || "hook_event_name" in event)),
+  resultEvents: ["postToolUse", "postToolUseFailure"],
 
-  resultOf(event): ToolResult | undefined {
+  momentOf(event): Moment | undefined {
+    if (typeof event.prompt === "string") return { type: "prompt", text: event.prompt, isTyped: isTyped(event) };
+    const use = { name: event.toolName ?? event.tool_name, input: event.toolArgs ?? event.tool_input };
+    if (use.name === undefined) return undefined;
     const outcome = event.toolResult ?? event.tool_result;
-    const { textResultForLlm, text_result_for_llm } = objectOf(outcome);
-    return stepOf({
-      name: event.toolName ?? event.tool_name,
-      input: event.toolArgs ?? event.tool_input,
-      result: textResultForLlm ?? text_result_for_llm ?? outcome ?? event.error,
-      failed: outcome === undefined,
-    });
+    if (outcome === undefined) {
+      return "error" in event
+        ? { type: "result", use: { ...use, result: event.error, failed: true } }
+        : { type: "call", use };
+    }
+    const fields = objectOf(outcome);
+    const result = fields.textResultForLlm ?? fields.text_result_for_llm ?? outcome;
+    return {
+      type: "result",
+      use: { ...use, result, failed: (fields.resultType ?? fields.result_type ?? "success") !== "success" },
+    };
   },
 
-  reply: (context) => ({ additionalContext: context }),
+  tools,
+
+  // A reply has no field for the person, who is shown a line of progress that comes before it.
+  reply: ({ warning, fault }) => [
+    ...fault ? [{ type: "progress", message: fault }] : [],
+    ...warning ? [{ additionalContext: warning.context }] : [],
+  ],
+
+  guard: {
+    sessionOf: (event) => ({
+      id: event.sessionId ?? event.session_id,
+      parent: event.parentAgentId ?? event.parent_agent_id,
+    }),
+    // With nobody there to ask, Copilot denies.
+    hold: (hold) => ({ permissionDecision: "ask", permissionDecisionReason: question(hold) }),
+  },
+
+  install: () => import("./install.ts"),
 };
+
+function isTyped(event: JsonObject): boolean {
+  return !(event.parentAgentId ?? event.parent_agent_id) && !String(event.prompt).includes("<system_notification>");
+}

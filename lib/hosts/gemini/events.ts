@@ -1,10 +1,40 @@
 // Gemini CLI.
-import { type Host, nestedReply } from "../host.ts";
-import { stepOf } from "./tools.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { objectOf, stringOf } from "../fields.ts";
+import type { Host, Moment } from "../host.ts";
+import { denial, nestedReply } from "../replies.ts";
+import * as tools from "./tools.ts";
+
+/** What follows this in a prompt is the text of the files that the person named with `@`. */
+const ATTACHED_FILES = "--- Content from referenced files ---";
 
 export const gemini: Host = {
   name: "gemini",
-  recognises: (event): boolean => event.hook_event_name === "AfterTool",
-  resultOf: (event) => stepOf({ name: event.tool_name, input: event.tool_input, result: event.tool_response }),
+  recognises: (event): boolean => ["BeforeAgent", "BeforeTool", "AfterTool"].includes(event.hook_event_name as string),
+  resultEvents: ["AfterTool"],
+
+  momentOf(event): Moment {
+    const use = { name: event.tool_name, input: event.tool_input };
+    if (event.hook_event_name === "AfterTool") return { type: "result", use: { ...use, result: event.tool_response } };
+    if (event.hook_event_name === "BeforeAgent") {
+      return { type: "prompt", text: (stringOf(event.prompt) ?? "").split(ATTACHED_FILES, 1)[0], isTyped: true };
+    }
+    const { server_name: server, tool_name: tool } = objectOf(event.mcp_context);
+    return { type: "call", use: server && tool ? { ...use, name: `mcp__${server}__${tool}` } : use };
+  },
+
+  tools,
   reply: nestedReply,
+
+  guard: {
+    // A sub-agent's events carry its parent's id.
+    sessionOf: (event) => ({ id: event.session_id }),
+    // Headless, which no event reveals, Gemini CLI hangs on "ask". That answer would also overrule a policy's denial.
+    hold(hold): JsonObject {
+      const { person, model } = denial(hold);
+      return { decision: "deny", reason: model, systemMessage: person };
+    },
+  },
+
+  install: () => import("./install.ts"),
 };

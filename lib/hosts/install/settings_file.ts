@@ -1,37 +1,60 @@
 // Reads and replaces a host's settings file, which may hold the user's keys and may be a link into their dotfiles.
-import { dirname, resolve } from "node:path";
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { messageOf, UserError } from "../../base/errors.ts";
-import { isObject } from "../../base/json.ts";
 import { MAX_HOST_SETTINGS_BYTES, sizeText } from "../../base/limits.ts";
+import { stateDir } from "../../os/paths.ts";
+import { realPath } from "../../os/real_path.ts";
 import { replaceFile } from "../../os/replace_file.ts";
-import { JsonText } from "./json_edit.ts";
 
 const BYTE_ORDER_MARK = "\ufeff";
 
-export interface SettingsFile {
-  path: string;
-  /** Absent where there is no file yet. */
-  original?: string;
-  settings: JsonText;
-}
+export class SettingsFile {
+  /** Without its byte-order mark. Empty where there is no file yet. */
+  readonly text: string;
+  readonly #original: string | undefined;
 
-export function refusal(path: string, cause: string): UserError {
-  return new UserError(`${path}: ${cause}. The file was left as it is; mend it and try again`);
-}
+  constructor(readonly path: string) {
+    this.#original = this.#orRefuse(() => readText(path));
+    this.text = this.#original?.replace(/^\ufeff/, "") ?? "";
+  }
 
-export function readSettings(path: string): SettingsFile {
-  try {
-    const original = readText(path);
-    return { path, original, settings: parseSettings(original?.replace(/^\ufeff/, "") ?? "") };
-  } catch (error) {
-    throw refusal(path, messageOf(error).replace(/\.$/, ""));
+  get exists(): boolean {
+    return this.#original !== undefined;
+  }
+
+  /** The result of `reading` the text. A failure names the file. */
+  read<Value>(reading: (text: string) => Value): Value {
+    return this.#orRefuse(() => reading(this.text));
+  }
+
+  /** Replaces the file, or with no `text` removes it. Returns the backup's path, if there was a file to keep. */
+  write(text: string | undefined): string | undefined {
+    return this.#orRefuse(() => {
+      if (this.exists && (statSync(this.path).mode & 0o222) === 0) throw new UserError("it is read-only");
+      const backup = this.#original === undefined ? undefined : backUp(this.path, this.#original);
+      Deno.mkdirSync(dirname(realPath(this.path)), { recursive: true });
+      if (text === undefined) Deno.removeSync(this.path);
+      else replaceFile(this.path, (this.#original?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "") + text);
+      return backup;
+    }, "cannot write it: ");
+  }
+
+  #orRefuse<Value>(action: () => Value, lead: string = ""): Value {
+    try {
+      return action();
+    } catch (error) {
+      const cause = lead + messageOf(error).replace(/\.$/, "");
+      throw new UserError(`${this.path}: ${cause}. The file was left as it is; mend it and try again`);
+    }
   }
 }
 
 function readText(path: string): string | undefined {
-  const info = unlessMissing(() => Deno.statSync(path));
+  const info = statSync(path, { throwIfNoEntry: false });
   if (!info) return undefined;
-  if (!info.isFile) throw new UserError("this is no regular file");
+  if (!info.isFile()) throw new UserError("this is no regular file");
   if (info.size > MAX_HOST_SETTINGS_BYTES) {
     throw new UserError(`it is larger than the limit of ${sizeText(MAX_HOST_SETTINGS_BYTES)}`);
   }
@@ -45,48 +68,11 @@ function readText(path: string): string | undefined {
   }
 }
 
-function parseSettings(text: string): JsonText {
-  let settings: JsonText;
-  try {
-    settings = new JsonText(text.trim() === "" ? "{}\n" : text);
-  } catch (error) {
-    if (error instanceof RangeError) throw new UserError("it is nested too deeply");
-    // The parser's own message can quote the file, and so a key.
-    const { line, column } = error as { line?: number; column?: number };
-    throw new UserError(`invalid JSON${line ? ` at line ${line}, column ${column}` : ""}`);
-  }
-  if (!isObject(settings.get([]))) throw new UserError("it does not hold a JSON object");
-  return settings;
-}
-
-/** Replaces the file, or with no `settings` removes it. Returns the backup's path, if there was a file to keep. */
-export function writeSettings({ path, original }: SettingsFile, settings: JsonText | undefined): string | undefined {
-  try {
-    const real = linkTarget(path);
-    Deno.mkdirSync(dirname(real), { recursive: true });
-    const mode = unlessMissing(() => Deno.statSync(real))?.mode ?? undefined;
-    if (mode !== undefined && (mode & 0o222) === 0) throw new UserError("it is read-only");
-    const backup = original === undefined ? undefined : `${path}.mm.bak`;
-    if (backup) replaceFile(backup, original!, mode);
-    if (!settings) Deno.removeSync(path);
-    else replaceFile(real, (original?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "") + settings.text, mode);
-    return backup;
-  } catch (error) {
-    throw refusal(path, `cannot write it: ${messageOf(error)}`);
-  }
-}
-
-/** Where a link leads, even if nothing is there yet. */
-function linkTarget(path: string): string {
-  const isLink = unlessMissing(() => Deno.lstatSync(path))?.isSymlink;
-  return isLink ? linkTarget(resolve(Deno.realPathSync(dirname(path)), Deno.readLinkSync(path))) : path;
-}
-
-function unlessMissing<Value>(action: () => Value): Value | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
-  }
+/** Never beside the file: git may ignore it for the keys that it holds, and would not ignore the copy. */
+function backUp(path: string, text: string): string {
+  const folder = join(stateDir(), "backups");
+  Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const backup = join(folder, `${createHash("sha256").update(path).digest("hex").slice(0, 12)}-${basename(path)}`);
+  replaceFile(backup, text, 0o600);
+  return backup;
 }

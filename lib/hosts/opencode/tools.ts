@@ -13,7 +13,7 @@ export const WATCHED =
 /** The numbered lines of a file. No line of the file can end them, since each has its number in front. */
 const FILE = /^<path>.*<\/path>\n<type>file<\/type>\n<content>\n?((\d+): [^]*?)\n\n\(/;
 const TASK = /^<task id="\w+" state="(\w+)">\n(?:<summary>.*<\/summary>\n)?<task_\w+>\n([^]*)\n<\/task_\w+>\n<\/task>$/;
-const CUT_NOTICE = /^\.\.\.output truncated\.\.\.\n\nFull output saved to: /;
+const SHELL_NOTICE = /^\(no output\)$|^\.\.\.output truncated\.\.\.\n\nFull output saved to: /;
 
 export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | undefined {
   const call = toolCall(name, input, KINDS);
@@ -21,7 +21,13 @@ export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | u
   const text = stringOf(output) ?? resultText(result);
   if (failed) return { ...call, question: undefined, text };
   if (call.kind === "shell") {
-    return { ...call, text: text.replace(CUT_NOTICE, ""), exitCode: integerOf(objectOf(metadata).exit) };
+    const { exit, outputPath } = objectOf(metadata);
+    return {
+      ...call,
+      text: text.replace(SHELL_NOTICE, ""),
+      exitCode: integerOf(exit),
+      savedOutput: stringOf(outputPath),
+    };
   }
   if (call.kind === "ask") {
     const [, state = "completed", answer = text] = text.match(TASK) ?? [];

@@ -1,6 +1,6 @@
-// What pi's tools return: `{content}`, a list of content blocks.
+// What pi's tools return: `{content, details}`, of which its model sees the content blocks.
 import { UserError } from "../../base/errors.ts";
-import { exitCodeIn, integerOf, type Kind, objectOf, toolCall } from "../fields.ts";
+import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 
@@ -15,12 +15,18 @@ const PARTIAL_READ_TRAILER =
 
 export function stepOf({ name, input, result, failed }: ToolUse): ToolResult {
   const call = toolCall(name, input, KINDS);
-  const { content } = objectOf(result);
+  const { content, details } = objectOf(result);
   const text = resultText(content ?? result);
   if (call.kind === "shell") {
     const trailer = failed ? text.match(SHELL_TRAILER) : null;
     // A command that pi had to end has failed, and has no code of its own.
-    return { ...call, text: text.slice(0, trailer?.index), exitCode: failed ? exitCodeIn(trailer) ?? 1 : 0 };
+    const exitCode = failed ? exitCodeIn(trailer) ?? 1 : 0;
+    return {
+      ...call,
+      text: text.slice(0, trailer?.index).replace(/^\(no output\)$/, ""),
+      exitCode,
+      savedOutput: stringOf(objectOf(details).fullOutputPath),
+    };
   }
   if (call.kind !== "read") return { ...call, text };
   if (Array.isArray(content) && content.some((block) => objectOf(block).type === "image")) {

@@ -1,0 +1,23 @@
+// The parts that hosts' replies have in common.
+import type { JsonObject } from "../base/json.ts";
+import type { Hold, Said } from "./host.ts";
+
+/** All that is for the person, or undefined. */
+export function noticeOf({ warning, fault }: Said): string | undefined {
+  return [warning?.notice, fault].filter(Boolean).join("\n") || undefined;
+}
+
+/** The reply that Claude Code, Codex and Gemini CLI share. Codex refuses one with any further key. */
+export function nestedReply(said: Said, { hook_event_name: hookEventName }: JsonObject): JsonObject[] {
+  const forModel = said.warning && { hookSpecificOutput: { hookEventName, additionalContext: said.warning.context } };
+  return [{ ...forModel, systemMessage: noticeOf(said) }];
+}
+
+/** The model hears the way on too, since some hosts show the person nothing but the model's answer. */
+export function denial({ reason, forModel, wayOn }: Hold): { person: string; model: string } {
+  return { person: `mm: ${reason} ${wayOn}`, model: `${forModel} For the user: ${wayOn}` };
+}
+
+export function question({ reason }: Hold): string {
+  return `mm: ${reason}`;
+}
