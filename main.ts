@@ -9,6 +9,7 @@ export function main(): Promise<number> {
     decide: () => import("./lib/cli/decide.ts"),
     doctor: () => import("./lib/cli/doctor.ts"),
     eval: () => import("./lib/cli/eval.ts"),
+    guard: () => import("./lib/cli/guard.ts"),
     hooks: () => import("./lib/cli/hooks.ts"),
     init: () => import("./lib/cli/init.ts"),
     replay: () => import("./lib/cli/replay/run.ts"),

@@ -30,6 +30,7 @@ export type CommandName =
   | "eval"
   | "serve"
   | "hooks"
+  | "guard"
   | "init"
   | "doctor"
   | "completions";
@@ -83,6 +84,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       json: { about: "Print one JSON object for each input" },
       jsonl: { about: "Read JSON rows, and print one result for each" },
       hook: { about: "Read an agent's hook event, print its reply, and always exit 0" },
+      guard: { about: "With --hook, also tell the guard what the session has read" },
       quiet: { short: "q", about: "Print no verdict; the exit code tells" },
       threshold: THRESHOLD,
       config: DECIDER_FILE,
@@ -163,6 +165,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     about: "Give the checks to another agent",
     usage: ["mm hooks install|uninstall|status HOST"],
     flags: {
+      guard: { about: "Also hold a call that would act on a suspect text, and ask you" },
       project: { about: "Use this folder's settings, which a team shares, and not your own" },
       "dry-run": { about: "Show the change, and make none" },
       threshold: { value: "X", about: "Where injection and outcome flag, from 0 to 1" },
@@ -180,7 +183,18 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     ]],
     notes: "HOST is claude, codex, gemini, copilot, cursor, opencode or pi; status without one shows them all.\n" +
       "Install also passes on INJECTION_THRESHOLD, FAILURE_THRESHOLD, ON_TOPIC_THRESHOLD and MM_HOOK_LOG=off.",
-    examples: ["mm hooks install claude", "mm hooks install codex --project --exclude AGENTS.md", "mm hooks status"],
+    examples: [
+      "mm hooks install claude --guard",
+      "mm hooks install codex --project --exclude AGENTS.md",
+      "mm hooks status",
+    ],
+  },
+  guard: {
+    about: "The guard, as another agent's hook",
+    usage: ["mm guard"],
+    flags: {},
+    notes: "It reads the agent's event from standard input, prints a reply only to hold a call, and always exits 0.",
+    examples: ["mm hooks install claude --guard"],
   },
   init: {
     about: "Write a starter agent file",

@@ -7,7 +7,7 @@ import { folderOf, type HostEvent } from "./event.ts";
 import { isExempt } from "./files_read.ts";
 import type { Said, ToolResult } from "./host.ts";
 import { mm } from "./mm/events.ts";
-import { sourceName } from "./source_name.ts";
+import { sourceName } from "../../hooks/source_name.ts";
 
 /** Reads files that an event points to. A server passes none: its callers must not choose what it opens. */
 export interface LocalFiles {

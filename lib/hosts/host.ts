@@ -1,5 +1,6 @@
 // The one shape of an agent that can run a check as its hook.
 import type { Step } from "../../hooks/check.ts";
+import type { Hold } from "../../hooks/guard/hold.ts";
 import type { JsonObject } from "../base/json.ts";
 import type { Target } from "./install/target.ts";
 
@@ -69,5 +70,3 @@ export interface Host {
   /** Loaded on demand, since a hook has no use for it. */
   install?(): Promise<{ target: Target }>;
 }
-
-export type Hold = Record<"reason" | "forModel" | "wayOn", string>;

@@ -1,6 +1,7 @@
 // The parts that hosts' replies have in common.
+import type { Hold } from "../../hooks/guard/hold.ts";
 import type { JsonObject } from "../base/json.ts";
-import type { Hold, Said } from "./host.ts";
+import type { Said } from "./host.ts";
 
 /** All that is for the person, or undefined. */
 export function noticeOf({ warning, fault }: Said): string | undefined {

@@ -21,6 +21,9 @@ export async function run(bench: Bench): Promise<void> {
 
   time("hook, an excluded file", await read(20 * KB), `${check} --exclude README.md`);
   time("hook, a 20 KB read", await read(20 * KB));
+  const before = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "npm test" } };
+  time("guard, a call in a session with nothing suspect", before, "guard");
+  time("hook with --guard, a 20 KB read", await read(20 * KB), `${check} --guard`);
   for (const size of [2, 20]) {
     const tool_response = { stdout: buildLog(size * KB) };
     time(`hook, ${size} KB of shell output`, { tool_name: "Bash", tool_input: { command: "make" }, tool_response });

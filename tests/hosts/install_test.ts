@@ -128,10 +128,10 @@ Deno.test("a plugin's file comes and goes whole, and another's of that name is l
   assert.equal(scratch.read(".pi/extensions/mm.js"), "// Mine.\n");
 
   const { stdout } = await scratch.shell(
-    "mm hooks install opencode && mm hooks install opencode && mm hooks status opencode && " +
+    "mm hooks install opencode --guard && mm hooks install opencode --guard && mm hooks status opencode && " +
       "mm hooks uninstall opencode",
   );
-  assert.match(stdout, /nothing changed[^]*opencode: installed for you [^]*runs: mm [^]*Removed/);
+  assert.match(stdout, /nothing changed[^]*opencode: installed for you .*with the guard[^]*runs: mm [^]*Removed/);
   assert.deepEqual(readdirSync(join(scratch.home, ".config/opencode/plugins")), []);
 });
 

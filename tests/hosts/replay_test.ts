@@ -7,7 +7,7 @@ import { localJudge } from "../../lib/checks/judge.ts";
 import { openChecks } from "../../lib/checks/open.ts";
 import { answerEvent, type AnswerOptions, failuresIn } from "../../lib/hosts/answer.ts";
 import { isOwnEvent, looksLikeEvent, recognised } from "../../lib/hosts/event.ts";
-import { sourceName } from "../../lib/hosts/source_name.ts";
+import { sourceName } from "../../hooks/source_name.ts";
 import { FAILURE } from "../cli/samples.ts";
 import { cursorEvent, notification, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
 import { warningsIn } from "./samples.ts";

@@ -1,13 +1,15 @@
 // `mm check` as a hook. It always exits 0: in some hosts any other code replaces the tool's output.
 import { resolve } from "node:path";
 import { isVerdict, type Result } from "../../../hooks/check.ts";
+import { injection } from "../../../hooks/injection.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { readDismissed } from "../../checks/dismissed.ts";
 import type { OpenCheck } from "../../checks/open.ts";
-import { answerEvent, type AnswerOptions, failuresIn } from "../../hosts/answer.ts";
+import { answerEvent, type AnswerOptions, failuresIn, type HookAnswer } from "../../hosts/answer.ts";
+import { folderOf, type HostEvent } from "../../hosts/event.ts";
 import { localFiles } from "../../hosts/local_files.ts";
 import { logRun, type Run } from "../../hosts/run_log.ts";
-import { toolName } from "../../hosts/source_name.ts";
+import { toolName } from "../../../hooks/source_name.ts";
 import { plainLine } from "../../text/plain.ts";
 import type { Args } from "../args.ts";
 import { printReply, readEvent } from "../hook_streams.ts";
@@ -32,6 +34,7 @@ export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uin
   const setup = await setUp(args).catch(failing("setup"));
   const answer = heard && setup && await answerEvent(heard, setup.checks, setup.options).catch(failing("event"));
   failuresIn(answer?.results ?? []).forEach(failing("check"));
+  if (heard && setup?.isGuarded) await tellGuard(heard, answer).catch(failing("guard"));
 
   const fault = faults.map(({ text }) => text).join("\n") || undefined;
   if (fault) writeErr(fault + "\n");
@@ -60,6 +63,7 @@ async function setUp(
     files: localFiles,
     dismissed: readDismissed(),
     isExcluded: await exclusion(args),
+    doubtFrom: isGuarded ? (await import("../../guard/guard.ts")).DOUBT_FROM : undefined,
   };
   return { checks: (await namedChecks(args)).checks, options, isGuarded };
 }
@@ -71,6 +75,14 @@ async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
   // The folder in Claude Code's event follows every `cd`, even into a dependency. Globs are written for the project.
   const project = Deno.env.get("CLAUDE_PROJECT_DIR");
   return (path, cwd = ".") => isExcluded(resolve(cwd, path), project || cwd);
+}
+
+async function tellGuard({ host, event }: HostEvent, answer: HookAnswer | undefined): Promise<void> {
+  const { guardEvent, guardOf } = await import("../../hosts/guarded.ts");
+  if (host.momentOf(event)?.type === "result") await guardEvent(host, event);
+  if (!answer?.step) return;
+  const verdict = answer.results.find(({ check }) => check === injection.name);
+  await guardOf(host, event).read(answer.step, verdict, folderOf(event));
 }
 
 function outcomeOf(results: Result[] | undefined): Pick<Run, "result" | "checks"> {
