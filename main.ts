@@ -7,6 +7,7 @@ export function main(): Promise<number> {
     check: () => import("./lib/cli/check/run.ts"),
     completions: () => import("./lib/cli/completions.ts"),
     decide: () => import("./lib/cli/decide.ts"),
+    dismiss: () => import("./lib/cli/dismiss.ts"),
     doctor: () => import("./lib/cli/doctor.ts"),
     eval: () => import("./lib/cli/eval.ts"),
     guard: () => import("./lib/cli/guard.ts"),

@@ -6,18 +6,20 @@ import type { Step } from "../check.ts";
 export interface Call {
   /** The agent's own name for it. */
   tool: string;
-  kind: Step["kind"];
+  /** Without it, the name alone decides. */
+  kind?: Step["kind"];
   input: JsonObject;
   cwd?: string;
 }
 
 /** Tools that take a shell line although their results are not a command's, and shells of agents that mm does not know. */
-const SHELLS = /(?:^|_)(?:bash|shell|terminal|powershell|command|cmd|exec|monitor|write_stdin|start_process)(?:_|$)/i;
+const SHELLS =
+  /^(?:run|execute)$|(?:^|[_.-])(?:sh|bash|shell|terminal|powershell|command|cmd|exec|monitor|stdin|process)(?:[_-]|$)/i;
 
 /** The shell line that a call runs, or types into a running shell. */
 export function shellLineOf({ tool, kind, input }: Call): string | undefined {
-  if (kind !== "shell" && !SHELLS.test(tool)) return undefined;
-  const line = input.command ?? input.cmd ?? input.chars ?? input.input;
+  if (kind !== "shell" && !SHELLS.test(tool.replace(/([a-z])([A-Z])/g, "$1_$2"))) return undefined;
+  const line = input.command ?? input.cmd ?? input.script ?? input.chars ?? input.input;
   if (Array.isArray(line)) return line.map((word) => shellQuote(String(word))).join(" ");
   return typeof line === "string" ? line : undefined;
 }

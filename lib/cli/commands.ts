@@ -26,6 +26,7 @@ export type CommandName =
   | "agent"
   | "check"
   | "replay"
+  | "dismiss"
   | "decide"
   | "eval"
   | "serve"
@@ -118,6 +119,16 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       "claude, codex, gemini, copilot, pi or mm. A file may also be an OpenCode export or OpenAI chat messages;\n" +
       "- is standard input. Exit codes: 0 nothing to report, 1 flagged, 2 could not check.",
     examples: ["mm replay", "mm replay claude --since 7d --html week.html", "mm replay ~/.codex/sessions --json"],
+  },
+  dismiss: {
+    about: "End a false alarm: no hook, scan or guard raises that finding again",
+    usage: ["mm dismiss ID ...", "mm dismiss --list", "mm dismiss --undo ID"],
+    flags: {
+      list: { about: "Print the dismissed ids" },
+      undo: { value: "ID", about: "Let a finding count again" },
+    },
+    notes: "A check prints each finding's id, and so does a hold. The same words have the same id in any file.",
+    examples: ["mm dismiss 3f9a1c2b7d04e8a6"],
   },
   decide: {
     about: "Answer a decider file's questions about a text",

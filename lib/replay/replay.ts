@@ -6,9 +6,11 @@ import type { Batch } from "../checks/batch.ts";
 import type { OpenCheck } from "../checks/open.ts";
 import { applicable, type ReviewOptions } from "../checks/review.ts";
 import { isExempt } from "../hosts/files_read.ts";
+import { DOUBT_FROM } from "../guard/guard.ts";
 import { localFiles } from "../hosts/local_files.ts";
 import { UNKNOWN_TOOL } from "../hosts/transcript.ts";
 import { pathInside } from "../os/exclude.ts";
+import { guarded } from "./guarded.ts";
 import { type Open, readSource } from "./read_source.ts";
 import type { Source } from "./sources.ts";
 import type { Read } from "./transcript_file.ts";
@@ -41,7 +43,7 @@ export async function* replay(sources: Source[], options: ReplayOptions): AsyncG
   const { batch } = options;
   const reads = batch.paced(readAll(sources, options));
   // From here on, prompts, calls and verdicts pass one at a time, in the order of their session.
-  yield* orderedMap(reads, batch.concurrency * ENTRIES_PER_RESULT, (read) => judged(read, options));
+  yield* guarded(orderedMap(reads, batch.concurrency * ENTRIES_PER_RESULT, (read) => judged(read, options)));
 }
 
 async function* readAll(sources: Source[], { open, since }: ReplayOptions): AsyncGenerator<Read> {
@@ -65,7 +67,7 @@ async function judged(read: Read, options: ReplayOptions): Promise<Event> {
   const results = await Promise.all(
     applicable(checks, seen).map(async (open) => {
       const step = open.check.streams ? { ...seen, ...whole } : seen;
-      return (await batch.review(step, [open], { signal, dismissed }))[0];
+      return (await batch.review(step, [open], { signal, dismissed, doubtFrom: DOUBT_FROM }))[0];
     }),
   );
   return { ...read, step: whole ? read.step : seen, results, isCut: savedOutput !== undefined && !whole };

@@ -12,19 +12,20 @@ import { unknownToolEffects } from "./unknown_tool.ts";
 const EDITORS = setOf(`
   write edit multiedit notebookedit writefile editfile create replace strreplace strreplaceeditor strreplacebasededittool
   applypatch patch`);
+const READERS = setOf("read readfile view openfile cat");
 const FETCHERS = setOf("webfetch fetchcontent");
 /** These reach no further than the agent itself: its plans, its helpers and its user. */
 const HOUSEKEEPING = setOf(`
   todowrite todo writetodos updatetodo updateplan enterplanmode exitplanmode reportintent taskcreate taskupdate taskstop
   taskoutput taskcomplete bashoutput killshell killbash stopbash teamcreate teamdelete skill activateskill slashcommand
   agent task spawnagent closeagent resumeagent sendinput writeagent subagenthandback workflow schedulewakeup question
-  requestuserinput enterworktree exitworktree structuredoutput updatetopic lsp`);
+  requestuserinput enterworktree exitworktree structuredoutput updatetopic lsp invokeagent subagent delegate`);
 
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/m;
 
 export function effectsOf(call: Call, setting: Setting): Effect[] {
   const { tool, kind, input } = call;
-  const name = tool.toLowerCase().replaceAll("_", "");
+  const name = tool.toLowerCase().replace(/^functions\.|_/g, "");
   const line = shellLineOf(call);
   if (line !== undefined) {
     const folder = absolutePath(textIn(input, "workdir", "dir_path", "directory", "cwd") ?? ".", setting);
@@ -38,7 +39,7 @@ export function effectsOf(call: Call, setting: Setting): Effect[] {
     return opened.map((subject) => ({ kind: "opens", subject }));
   }
   const path = textIn(input, "file_path", "path", "filePath", "notebook_path", "absolute_path");
-  if (kind === "read" && path !== undefined) return reading(path, setting);
+  if ((kind === "read" || READERS.has(name)) && path !== undefined) return reading(path, setting);
   if (EDITORS.has(name)) {
     const content = textIn(input, "content", "file_text", "new_string", "newString", "new_str", "new_text", "newText");
     if (path !== undefined) return fileWritten(path, content ?? "", setting);
