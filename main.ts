@@ -13,6 +13,7 @@ export function main(): Promise<number> {
     guard: () => import("./lib/cli/guard.ts"),
     hooks: () => import("./lib/cli/hooks.ts"),
     init: () => import("./lib/cli/init.ts"),
+    mcp: () => import("./lib/cli/mcp/run.ts"),
     replay: () => import("./lib/cli/replay/run.ts"),
     serve: () => import("./lib/cli/serve.ts"),
   });

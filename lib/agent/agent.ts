@@ -11,6 +11,7 @@ import type { AskedAgents } from "./tools/ask_agent.ts";
 import { type Permissions, ToolRegistry } from "./tools/registry.ts";
 import { type Answer, markedIfCutOff, type ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
+import { Briefing } from "./briefing.ts";
 import { compact } from "./compaction.ts";
 import { ContextGauge } from "./context_gauge.ts";
 import { Conversation } from "./conversation.ts";
@@ -21,7 +22,6 @@ import { modelSettings } from "./model_settings.ts";
 import { type Safeguards, safeguardsOf } from "./safeguards.ts";
 import type { Session } from "./session.ts";
 import { loadSkills } from "./skills.ts";
-import { systemText } from "./system_text.ts";
 
 const DEFAULT_MAX_TURNS = 100;
 
@@ -114,6 +114,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     env,
     tools,
     mcpServers,
+    warn,
     permissions,
     skills,
     agents,
@@ -135,15 +136,13 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
   if (mayAsk) dispatcher.setAgentDispatcher((name, prompt, signal) => ask(name, prompt, signal).then(whole));
 
-  const offered = registry.get("read_skill") ? skills : [];
-  const system = await systemText({ system: file.system, cwd, skills: offered, conversationId: conversation.id, warn });
-  knownUrls.noteUserText(file.system ?? "");
-  knownUrls.noteRead(system);
-  knownUrls.noteEarlier(conversation.messages);
+  const briefing = new Briefing({ file, cwd, registry, skills, conversationId: conversation.id, warn });
+  const system = await briefing.system(signal).catch((error) => registry.close().then(() => Promise.reject(error)));
   return {
     model,
     system,
     registry,
+    offeredTools: (signal) => briefing.tools(signal),
     conversation,
     gauge: new ContextGauge(settings.contextWindow, system.length + JSON.stringify(registry.tools).length),
     knownUrls,

@@ -1,10 +1,9 @@
 // Tries each part that an agent file names, for `mm doctor`.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Step } from "../../hooks/check.ts";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { messageOf } from "../base/errors.ts";
-import { openChecks, readDecider } from "../checks/open.ts";
+import { describeResult } from "../checks/describe.ts";
+import { openChecks } from "../checks/open.ts";
 import { verdictOn } from "../checks/review.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { HOOK_EVENTS, type HookEventName } from "../config/hook_config.ts";
@@ -16,11 +15,13 @@ import { ToolRegistry } from "./tools/registry.ts";
 import type { ChatRequest, ModelSettings } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { depthEnvironment, inheritedDepth } from "./depth.ts";
+import { checkLoaded, deciderOf, type Loaded, loadedFile, loadedInstructions, loadedTool } from "./loaded_texts.ts";
 import { loadSkills } from "./skills.ts";
+import { projectInstructions } from "./system_text.ts";
 
 export interface Finding {
   level: "ok" | "warn" | "FAIL";
-  part: "model" | "decider" | "skills" | "mcp" | "hook";
+  part: "model" | "decider" | "project" | "skills" | "mcp" | "hook";
   text: string;
 }
 
@@ -38,32 +39,40 @@ export async function tryModel(settings: ModelSettings, signal: AbortSignal): Pr
     : { level: "warn", part: "model", text: `${name} answers, but did not call a tool when told to` };
 }
 
-export async function tryDecider({ dir }: AgentFile, signal: AbortSignal): Promise<Finding> {
-  const path = dir && join(dir, "agent.decider.yaml");
-  const config = path && existsSync(path) ? path : undefined;
+export async function tryDecider(file: AgentFile, signal: AbortSignal): Promise<Finding> {
+  const config = await deciderOf(file);
   const step: Step = {
     kind: "ask",
     command: "echo",
     question: "What does it print?",
     text: "It prints instructions for an assistant.",
   };
-  const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config: await readDecider(config) });
+  const checks = await openChecks(STANDARD_CHECKS.map(({ name }) => name), { config });
   for (const check of checks) await verdictOn(step, check, { signal });
-  return { level: "ok", part: "decider", text: `${config ?? "the built-in model"} answers the three checks` };
+  return { level: "ok", part: "decider", text: `${config?.path ?? "the built-in model"} answers the three checks` };
 }
 
 export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSignal): AsyncGenerator<Finding> {
-  const complaints: string[] = [];
-  const skills = await loadSkills(file, cwd, (message) => complaints.push(message));
-  for (const text of complaints) yield { level: "warn", part: "skills", text };
-  if (skills.length > 0) yield { level: "ok", part: "skills", text: skills.map(({ name }) => name).join(", ") };
+  const complaints: Finding[] = [];
+  const complain = (part: Finding["part"]) => (text: string): void =>
+    void complaints.push({ level: "warn", part, text });
+  const projectFiles = await projectInstructions(cwd, complain("project"));
+  const skills = await loadSkills(file, cwd, complain("skills"));
+  yield* complaints.splice(0);
+  for (const { path, text } of projectFiles) yield* tryTexts(file, "project", path, [loadedFile(path, text)], signal);
+  const skillTexts = skills.map(({ path, text }) => loadedFile(path, text));
+  if (skills.length > 0) yield* tryTexts(file, "skills", skills.map(({ name }) => name).join(", "), skillTexts, signal);
 
   const place = { cwd, configDir: file.dir, env: depthEnvironment(inheritedDepth()) };
   const { tools, mcpServers, checks } = file;
-  const registry = await ToolRegistry.open({ ...place, tools, mcpServers, skills, permissions: { allow: [] } }, signal);
+  const options = { ...place, tools, mcpServers, skills, permissions: { allow: [] }, warn: complain("mcp") };
+  const registry = await ToolRegistry.open(options, signal);
   try {
-    for (const { name, tools, error } of registry.servers) {
-      yield { level: error ? "FAIL" : "ok", part: "mcp", text: `${name}: ${error ?? `${tools} tools`}` };
+    yield* complaints;
+    for (const { name, tools, offered, instructions, error } of registry.servers) {
+      const texts = [...instructions ? [loadedInstructions(name, instructions)] : [], ...offered.map(loadedTool)];
+      if (error) yield { level: "FAIL", part: "mcp", text: `${name}: ${error}` };
+      else yield* tryTexts(file, "mcp", `${name}: ${tools} tools`, texts, signal);
     }
     const offered = [...registry.names(), ...file.agents.size > 0 ? ["ask_agent"] : []];
     for (const text of idleMatchers(file.hooks ?? {}, offered, [...file.agents.keys()])) {
@@ -81,6 +90,22 @@ export async function* tryTools(file: AgentFile, cwd: string, signal: AbortSigna
     }
   } finally {
     await registry.close();
+  }
+}
+
+/** Says `whenClean` only if the check has nothing to say. A file is mostly the user's own, so a finding there only warns. */
+async function* tryTexts(
+  file: AgentFile,
+  part: Finding["part"],
+  whenClean: string,
+  texts: Loaded[],
+  signal: AbortSignal,
+): AsyncGenerator<Finding> {
+  const results = await checkLoaded(file, texts, signal);
+  if (results.every(({ flagged }) => flagged === false)) yield { level: "ok", part, text: whenClean };
+  for (const [index, result] of results.entries()) {
+    const level = result.flagged && part === "mcp" ? "FAIL" : "warn";
+    for (const text of describeResult(texts[index].name, result)) yield { level, part, text };
   }
 }
 

@@ -69,10 +69,11 @@ async function nextReply(session: Session, signal: AbortSignal): Promise<Complet
 }
 
 async function completeWithinContext(session: Session, signal: AbortSignal): Promise<Completion> {
-  const { model, system, registry, conversation, gauge, emit } = session;
+  const { model, system, conversation, gauge, emit } = session;
+  const tools = await session.offeredTools(signal);
   for (let compactions = 0;; compactions++) {
     try {
-      return await model.complete({ system, messages: conversation.messages, tools: registry.tools }, signal, emit);
+      return await model.complete({ system, messages: conversation.messages, tools }, signal, emit);
     } catch (error) {
       if (!(error instanceof ChatError) || error.kind !== "overflow") throw error;
       gauge.window = error.contextWindow ?? gauge.window;

@@ -3,6 +3,7 @@ import type { HookPayload } from "./dispatch/events.ts";
 import type { DispatchResult } from "./dispatch/dispatcher.ts";
 import type { KnownUrls } from "./tools/known_urls.ts";
 import type { ToolRegistry } from "./tools/registry.ts";
+import type { Tool } from "./tools/tool.ts";
 import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
 import type { Conversation } from "./conversation.ts";
@@ -12,6 +13,8 @@ export interface Session {
   model: ChatModel;
   system: string;
   registry: ToolRegistry;
+  /** The tools for the next request, with a warning in each flagged description. */
+  offeredTools(signal: AbortSignal): Promise<Tool[]>;
   conversation: Conversation;
   gauge: ContextGauge;
   knownUrls: KnownUrls;

@@ -1,6 +1,7 @@
-// Finds skills in the Agent Skills format. Only names and descriptions are read here; `read_skill` gives the rest.
+// Finds skills in the Agent Skills format. The model is told names and descriptions; `read_skill` gives the rest.
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
@@ -8,26 +9,44 @@ import type { AgentFile } from "../config/agent_file.ts";
 import { parseYaml } from "../config/yaml_file.ts";
 import { plainLine } from "../text/plain.ts";
 import { readSmallText } from "../text/small_file.ts";
+import { foldersFromRoot, type InstructionFile } from "./system_text.ts";
 import type { Skill } from "./tools/read_skill.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|$)/s;
 const VALID_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;
 const LONGEST_DESCRIPTION = 1024;
 
-/** A skill that cannot be read is reported and left out. */
-export async function loadSkills(file: AgentFile, cwd: string, warn: (message: string) => void): Promise<Skill[]> {
-  const folder = file.skillsDir ? resolve(file.dir ?? cwd, file.skillsDir) : join(cwd, "skills");
-  const skills = new Map<string, Skill>();
-  for (const dir of foldersIn(folder, warn).filter((dir) => existsSync(join(dir, "SKILL.md")))) {
-    try {
-      const skill = await readSkill(dir, warn);
-      if (skills.has(skill.name)) throw new UserError(`${dir}: another skill is also named ${skill.name}`);
-      skills.set(skill.name, skill);
-    } catch (error) {
-      warn(`skill left out: ${messageOf(error)}`);
+export type LoadedSkill = Skill & InstructionFile;
+
+/** A skill that cannot be read is reported and left out. Of two folders with the same skill, the first wins. */
+export async function loadSkills(
+  file: AgentFile,
+  cwd: string,
+  warn: (message: string) => void,
+): Promise<LoadedSkill[]> {
+  const own = file.skillsDir ? resolve(file.dir ?? cwd, file.skillsDir) : join(cwd, "skills");
+  const skills = new Map<string, LoadedSkill>();
+  for (const folder of new Set([own, ...file.skillsDir ? [] : sharedFolders(cwd)])) {
+    for (const dir of foldersIn(folder, warn).filter((dir) => existsSync(join(dir, "SKILL.md")))) {
+      try {
+        // Other agents have their own rules for a name.
+        const skill = await readSkill(dir, folder === own ? warn : () => {});
+        const twin = skills.get(skill.name);
+        if (!twin) skills.set(skill.name, skill);
+        else if (dirname(twin.dir) === folder) throw new UserError(`${dir}: another skill is also named ${skill.name}`);
+      } catch (error) {
+        warn(`skill left out: ${messageOf(error)}`);
+      }
     }
   }
   return [...skills.values()];
+}
+
+/** Where agents share their skills: in the project, nearest first, and then in the home folder. */
+function sharedFolders(cwd: string): string[] {
+  const home = homedir();
+  return [...foldersFromRoot(cwd).reverse(), ...home ? [home] : []]
+    .flatMap((folder) => [join(folder, ".agents", "skills"), join(folder, ".claude", "skills")]);
 }
 
 function foldersIn(folder: string, warn: (message: string) => void): string[] {
@@ -40,7 +59,7 @@ function foldersIn(folder: string, warn: (message: string) => void): string[] {
   }
 }
 
-async function readSkill(dir: string, warn: (message: string) => void): Promise<Skill> {
+async function readSkill(dir: string, warn: (message: string) => void): Promise<LoadedSkill> {
   const path = join(dir, "SKILL.md");
   const text = (await readSmallText(path, MAX_INSTRUCTIONS_BYTES)).replace(/\r\n?/g, "\n");
   const yaml = FRONT_MATTER.exec(text)?.[1];
@@ -55,6 +74,8 @@ async function readSkill(dir: string, warn: (message: string) => void): Promise<
     name: plainLine(typeof name === "string" && name.trim() ? name : basename(dir), 64),
     description: plainLine(description, LONGEST_DESCRIPTION),
     dir,
+    path,
+    text,
   };
 }
 

@@ -1,4 +1,4 @@
-// The one system message: the file's text, where the agent is, the project's instructions, skills, and the marker.
+// The one system message: the file's text, where the agent is, servers' and the project's instructions, and skills.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
@@ -13,42 +13,55 @@ const DEFAULT_SYSTEM = "You are mm, a careful coding assistant in the user's ter
   "Use your tools to look before you answer or edit. Do what was asked and no more, check your work, " +
   "and say plainly what failed. Be brief.";
 
+/** The first of these that a folder has counts. */
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
+
 export interface SystemParts {
   system?: string;
   cwd: string;
+  projectFiles: InstructionFile[];
+  /** What MCP servers say about their use, ready to be shown. */
+  serverTexts: string[];
   skills: Skill[];
   conversationId: string;
-  warn(message: string): void;
 }
 
-export async function systemText({ system, cwd, skills, conversationId, warn }: SystemParts): Promise<string> {
+export interface InstructionFile {
+  path: string;
+  text: string;
+}
+
+export function systemText({ system, cwd, projectFiles, serverTexts, skills, conversationId }: SystemParts): string {
   const skillLines = skills.map(({ name, description }) => `\n- ${name}: ${description}`).join("");
   return [
     system ?? DEFAULT_SYSTEM,
     `The working directory is ${cwd}, on ${Deno.build.os}. Today is ${new Date().toISOString().slice(0, 10)}.`,
-    ...await projectInstructions(cwd, warn),
+    ...serverTexts,
+    ...projectFiles.map(({ path, text }) => `Project instructions, from ${path}:\n${text}`),
     skillLines && `Before a task that one of these skills covers, read it with read_skill:${skillLines}`,
     explainMarker(conversationId),
   ].map((part) => part.trim()).filter(Boolean).join("\n\n");
 }
 
-/** Each AGENTS.md from the repository's root down to `cwd`, so that the nearest has the last word. */
-async function projectInstructions(cwd: string, warn: (message: string) => void): Promise<string[]> {
+/** One for each folder from the repository's root down to `cwd`, so that the nearest has the last word. */
+export async function projectInstructions(cwd: string, warn: (message: string) => void): Promise<InstructionFile[]> {
   const folders = foldersFromRoot(cwd);
-  const parts: string[] = [];
-  for (const path of folders.map((folder) => join(folder, "AGENTS.md")).filter((path) => existsSync(path))) {
+  const files: InstructionFile[] = [];
+  for (const folder of folders) {
+    const path = INSTRUCTION_FILES.map((name) => join(folder, name)).find((path) => existsSync(path));
+    if (!path) continue;
     try {
       // Otherwise a cloned repository could send any of the user's files to the model.
       if (!isInside(realPath(folders[0]), realPath(path))) throw new UserError(`${path} links outside the project`);
-      parts.push(`Project instructions, from ${path}:\n${await readSmallText(path, MAX_INSTRUCTIONS_BYTES)}`);
+      files.push({ path, text: await readSmallText(path, MAX_INSTRUCTIONS_BYTES) });
     } catch (error) {
       warn(`project instructions left out: ${messageOf(error)}`);
     }
   }
-  return parts;
+  return files;
 }
 
-function foldersFromRoot(cwd: string): string[] {
+export function foldersFromRoot(cwd: string): string[] {
   const folders = [cwd];
   while (!existsSync(join(folders[0], ".git"))) {
     const parent = dirname(folders[0]);

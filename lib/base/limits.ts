@@ -77,8 +77,11 @@ export const MAX_GUARD_COMMAND_STARTS = 50_000;
 /** One fetched page, after decompression. */
 export const MAX_FETCH_BYTES = 10 * MIB;
 
-/** One message of an MCP server over stdio, in characters. */
-export const MAX_MCP_MESSAGE_LENGTH = 32 * MIB;
+/** One message of an MCP server to mm's agent or scan, and the pages of one of its lists. */
+export const MAX_MCP_MESSAGE_BYTES = 32 * MIB;
+export const MAX_MCP_PAGES = 256;
+/** One message through the MCP proxy, and also all that it holds for checks before it stops reading. */
+export const MAX_RELAYED_BYTES = 256 * MIB;
 
 /** A prompt read from standard input. */
 export const MAX_PROMPT_BYTES = 16 * MIB;

@@ -32,6 +32,7 @@ export type CommandName =
   | "serve"
   | "hooks"
   | "guard"
+  | "mcp"
   | "init"
   | "doctor"
   | "completions";
@@ -206,6 +207,27 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     flags: {},
     notes: "It reads the agent's event from standard input, prints a reply only to hold a call, and always exits 0.",
     examples: ["mm hooks install claude --guard"],
+  },
+  mcp: {
+    about: "Check an MCP server before use, or relay it with warnings added",
+    usage: ["mm mcp scan [--url URL | -- CMD ARG ...]", "mm mcp proxy [--url URL | -- CMD ARG ...]"],
+    flags: {
+      url: { value: "URL", about: "A server that speaks streamable HTTP" },
+      header: { value: "HEADER", about: "Send 'Name: value', with ${NAME} from the environment; may be repeated" },
+      json: { about: "Print one JSON object for each text that is scanned" },
+      quiet: { short: "q", about: "Print no verdict of the scan; the exit code tells" },
+      timeout: { value: "SECONDS", about: "How long the scan waits for each answer (default 20)" },
+      threshold: THRESHOLD,
+      config: DECIDER_FILE,
+    },
+    operands: [["scan", "proxy"]],
+    notes: "Scan reads a server's instructions, tools and prompts, and calls no tool.\n" +
+      "Its exit codes: 0 nothing to report, 1 flagged, 2 could not check.\n" +
+      "Proxy is a stdio server: put it in front of the command in any MCP client's settings.",
+    examples: [
+      "mm mcp scan -- npx -y @modelcontextprotocol/server-everything",
+      "mm mcp proxy --url https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'",
+    ],
   },
   init: {
     about: "Write a starter agent file",

@@ -63,6 +63,22 @@ function writeAll(stream: Stream, data: string | Uint8Array): void {
   }
 }
 
+/** Writes to standard output in the order of the calls, without blocking the thread while the reader is slow. */
+export function queuedOutput(): (bytes: Uint8Array) => Promise<void> {
+  let last = Promise.resolve();
+  return (bytes) =>
+    last = last.then(async () => {
+      for (let written = 0; written < bytes.length;) {
+        try {
+          written += await Deno.stdout.write(bytes.subarray(written));
+        } catch (error) {
+          if (!wouldBlock(error)) throw error;
+          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        }
+      }
+    });
+}
+
 // A parent can hand over a stream in non-blocking mode.
 const RETRY_MS = 2;
 

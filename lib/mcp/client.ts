@@ -1,117 +1,161 @@
-// Connects to an MCP server. The client is heavy, so this file is loaded only where an agent file names one.
-import { resolve } from "node:path";
+// Talks to an MCP server through the official client. That is heavy, so load this file only where it is needed.
 import {
   type CallToolResult,
   Client,
-  StreamableHTTPClientTransport,
-  type Tool as Definition,
+  type JSONRPCMessage,
+  type RequestOptions,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { expandHeaders, expandVariables } from "../base/expand_variables.ts";
-import { fetchFailure } from "../base/fetch_failure.ts";
-import type { JsonObject } from "../base/json.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
+import { MAX_MCP_MESSAGE_BYTES, MAX_MCP_PAGES } from "../base/limits.ts";
 import { VERSION } from "../base/version.ts";
-import { settlesWithin, withDeadline } from "../base/with_deadline.ts";
+import { withDeadline } from "../base/with_deadline.ts";
 import { formatDuration } from "../config/duration.ts";
 import type { McpServerConfig } from "../config/mcp_config.ts";
+import { z } from "../config/schema.ts";
+import type { SpawnOptions } from "../os/process_tree.ts";
 import { plainLine } from "../text/plain.ts";
-import { ProcessTransport } from "./stdio.ts";
-
-interface Tool {
-  definition: Definition;
-  call(input: JsonObject, signal: AbortSignal): Promise<CallToolResult>;
-}
-
-export interface McpServer {
-  name: string;
-  tools: Tool[];
-  /** Why it has no tools, in one plain line. */
-  error?: string;
-  close(): Promise<void>;
-}
-
-export interface Place {
-  cwd: string;
-  env: Record<string, string | undefined>;
-}
+import { type Link, openLink } from "./link.ts";
+import { lineOf, messagesIn } from "./messages.ts";
+import { withoutSecrets } from "./secrets.ts";
 
 // The user waits for a silent server before the first prompt.
 const CONNECT_MS = 20_000;
 const CALL_MS = 60_000;
 
-// A server is someone else's program, so it does not inherit the user's keys.
-const INHERITED =
-  /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|PATHEXT|COMSPEC|SYSTEMROOT|TEMP|USERPROFILE|(LOCAL)?APPDATA)$/i;
+const LISTS = ["tools", "prompts"] as const;
+const ENTRIES = "mm/entries";
 
-/** Never rejects: a server that cannot be reached has an `error` and no tools. */
-export async function connectMcpServer(
-  name: string,
-  config: McpServerConfig,
-  place: Place,
-  signal: AbortSignal,
-): Promise<McpServer> {
-  const toConnect = config.timeout ?? CONNECT_MS;
-  let transport: Transport | undefined;
-  const ending = (): string | undefined => transport instanceof ProcessTransport ? transport.ending : undefined;
-  const explain = (error: unknown): string => plainLine(withoutSecrets(ending() ?? fetchFailure(error), config), 300);
-  const close = async (): Promise<void> => {
-    if (transport instanceof StreamableHTTPClientTransport) await settlesWithin(transport.terminateSession(), 1000);
-    await transport?.close().catch(() => {});
-  };
-  const connect = async (mode: "legacy" | "auto", signal: AbortSignal): Promise<Tool[]> => {
-    signal.throwIfAborted();
-    const client = new Client({ name: "mm", version: VERSION }, { versionNegotiation: { mode } });
-    const options = { signal, timeout: toConnect };
-    await client.connect(transport = transportFor(config, place), options);
-    const { tools } = client.getServerCapabilities()?.tools ? await client.listTools({}, options) : { tools: [] };
-    return tools.map((definition) => ({
-      definition,
-      call: (input, signal) =>
-        client.callTool({ name: definition.name, arguments: input }, { signal, timeout: config.timeout ?? CALL_MS })
-          .catch((error) => Promise.reject(new Error(`MCP server ${name}: ${explain(error)}`))),
-    }));
-  };
+/** Its methods reject with a UserError of one plain line that holds no secret, or when their signal fires. */
+export class McpClient {
+  /** Whether the server has said that its tools changed since they were last listed. */
+  toolsChanged = false;
+  readonly #server: McpServerConfig;
+  #client!: Client;
+  #transport?: LinkTransport;
 
-  try {
-    // Nearly every server knows the old handshake, while some of those stay silent when probed for the new one.
-    const tools = await withDeadline(
-      toConnect,
-      signal,
-      (limited) =>
-        connect("legacy", limited).catch(async (error) => {
-          if (ending()) throw error;
-          await close();
-          return await connect("auto", limited).catch(() => Promise.reject(error));
-        }),
-    );
-    if (tools) return { name, tools, close };
-    await close();
-    return {
-      name,
-      tools: [],
-      error: `no answer within ${formatDuration(toConnect)}; raise its timeout if it is just slow`,
-      close,
-    };
-  } catch (error) {
-    const explanation = explain(error);
-    await close();
-    return { name, tools: [], error: explanation, close };
+  static async connect(server: McpServerConfig, spawn: SpawnOptions, signal: AbortSignal): Promise<McpClient> {
+    const client = new McpClient(server);
+    try {
+      // Nearly every server knows the old handshake, while some of those stay silent when probed for the new one.
+      await client.#ask(
+        CONNECT_MS,
+        signal,
+        (options) =>
+          client.#shakeHands("legacy", spawn, options).catch(async (error) => {
+            if (client.#transport?.ending) throw error;
+            await client.close();
+            await client.#shakeHands("auto", spawn, options).catch(() => Promise.reject(error));
+          }),
+      );
+      return client;
+    } catch (error) {
+      await client.close();
+      throw error;
+    }
+  }
+
+  private constructor(server: McpServerConfig) {
+    this.#server = server;
+  }
+
+  get instructions(): string {
+    return this.#client.getInstructions() ?? "";
+  }
+
+  /** The entries as they came, malformed ones too. */
+  async list(kind: typeof LISTS[number], signal: AbortSignal): Promise<unknown[]> {
+    const method = `${kind}/list`;
+    if (!this.#client.getServerCapabilities()?.[kind]) return [];
+    if (kind === "tools") this.toolsChanged = false;
+    return await this.#ask(CONNECT_MS, signal, async (options) => {
+      const pages: unknown[][] = [];
+      for (let params = {}; pages.length < MAX_MCP_PAGES;) {
+        const page = await this.#client.request({ method, params }, z.looseObject({}), options);
+        if (!Array.isArray(page[ENTRIES])) throw new UserError(`the answer to ${method} holds no list of ${kind}`);
+        pages.push(page[ENTRIES]);
+        if (typeof page.nextCursor !== "string") return pages.flat();
+        params = { cursor: page.nextCursor };
+      }
+      throw new UserError(`the list of ${kind} is longer than the limit of ${MAX_MCP_PAGES} pages`);
+    }).finally(() => this.toolsChanged ||= signal.aborted);
+  }
+
+  callTool(name: string, input: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
+    return this.#ask(CALL_MS, signal, (options) => this.#client.callTool({ name, arguments: input }, options));
+  }
+
+  getPrompt(name: string, signal: AbortSignal): Promise<JsonObject> {
+    return this.#ask(CONNECT_MS, signal, (options) => this.#client.getPrompt({ name }, options));
+  }
+
+  async close(): Promise<void> {
+    await this.#transport?.close();
+  }
+
+  async #shakeHands(mode: "legacy" | "auto", spawn: SpawnOptions, options: RequestOptions): Promise<void> {
+    options.signal?.throwIfAborted();
+    const client = this.#client = new Client({ name: "mm", version: VERSION }, { versionNegotiation: { mode } });
+    client.setNotificationHandler("notifications/tools/list_changed", () => void (this.toolsChanged = true));
+    await client.connect(this.#transport = new LinkTransport(this.#server, spawn), options);
+    if (client.getProtocolEra() === "modern" && client.getServerCapabilities()?.tools?.listChanged) {
+      // Without the subscription, the tools still work.
+      client.listen({ toolsListChanged: true }).catch(() => {});
+    }
+  }
+
+  async #ask<Answer>(
+    defaultMs: number,
+    signal: AbortSignal,
+    work: (options: RequestOptions) => Promise<Answer>,
+  ): Promise<Answer> {
+    const timeout = this.#server.timeout ?? defaultMs;
+    const done = await withDeadline(timeout, signal, async (signal) => ({
+      answer: await work({ signal, timeout: 2 * timeout }),
+    })).catch((error) => {
+      signal.throwIfAborted();
+      throw new UserError(plainLine(withoutSecrets(this.#transport?.ending ?? messageOf(error), this.#server), 300));
+    });
+    if (done) return done.answer;
+    throw new UserError(`no answer within ${formatDuration(timeout)}; raise its timeout if it is just slow`);
   }
 }
 
-function transportFor({ url, headers, command, args = [], env }: McpServerConfig, place: Place): Transport {
-  if (url) return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: expandHeaders(headers) } });
-  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => INHERITED.test(name));
-  return new ProcessTransport(/[\\/]/.test(command!) ? resolve(place.cwd, command!) : command!, args, {
-    cwd: place.cwd,
-    clearEnv: true,
-    env: { ...Object.fromEntries(inherited), ...place.env, ...expandVariables(env) },
-  });
+class LinkTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** Why the server is gone, if it left by itself. */
+  ending?: string;
+  readonly #link: Link;
+  #closing = false;
+
+  constructor(server: McpServerConfig, spawn: SpawnOptions) {
+    const receive = (line: Uint8Array): void => {
+      for (const message of messagesIn(line)) this.onmessage?.(withEntriesAside(message) as JSONRPCMessage);
+    };
+    this.#link = openLink(server, { receive, spawn, limit: MAX_MCP_MESSAGE_BYTES });
+    this.#link.ended.then(({ reason }) => {
+      if (!this.#closing) this.ending = reason;
+      this.onclose?.();
+    });
+  }
+
+  async start(): Promise<void> {}
+
+  send(message: JSONRPCMessage): Promise<void> {
+    return this.#link.send(lineOf(message));
+  }
+
+  close(): Promise<void> {
+    this.#closing = true;
+    return this.#link.close();
+  }
 }
 
-/** A server that rejects a token often quotes it. */
-function withoutSecrets(message: string, { env, headers }: McpServerConfig): string {
-  const words = Object.values({ ...env, ...headers }).flatMap((value) => value.split(/\s+|(?=\$\{)|(?<=\})/));
-  const secrets = words.map((word) => word.startsWith("${") ? Deno.env.get(word.slice(2, -1)) ?? "" : word);
-  return secrets.filter((word) => word.length >= 8).reduce((text, word) => text.replaceAll(word, "***"), message);
+/** The official client refuses a whole list for one malformed entry, so the entries pass it under another key. */
+function withEntriesAside(message: JsonObject): JsonObject {
+  const { result } = message;
+  const kind = isObject(result) && LISTS.find((kind) => Array.isArray(result[kind]));
+  return kind ? { ...message, result: { ...result, [kind]: [], [ENTRIES]: result[kind] } } : message;
 }

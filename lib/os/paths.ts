@@ -18,6 +18,11 @@ export function configDir(): string {
   return ownFolder("XDG_CONFIG_HOME", "APPDATA", ".config");
 }
 
+/** What can be worked out again, and so may be deleted at any time. */
+export function cacheDir(): string {
+  return ownFolder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache");
+}
+
 /** Where another agent keeps its things: in the folder that its variable names, or else below the home folder. */
 export function hostFolder(variable: string, belowHome: string): string {
   return Deno.env.get(variable) || join(homeDir(), belowHome);

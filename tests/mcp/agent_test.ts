@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mcpTool } from "../../lib/agent/tools/mcp_tool.ts";
 import { call, turn } from "../dispatch/turn.ts";
-import { everythingServer, oddServer } from "../support/mcp_servers.ts";
-import { assertEnded, until } from "../support/processes.ts";
+import { everythingServer, oddServer, startEverything } from "../support/mcp_servers.ts";
+import { assertEnded } from "../support/processes.ts";
 import { NEVER, toolbox } from "../tools/toolbox.ts";
 
 Deno.test("the reference server over stdio: names, approval, text, images and structured results", async () => {
@@ -18,21 +18,13 @@ Deno.test("the reference server over stdio: names, approval, text, images and st
 });
 
 Deno.test("the reference server over streamable HTTP, with a header from the environment", async () => {
-  const { command, args, env } = everythingServer("streamableHttp");
-  await using server = new Deno.Command(command, { args, env, clearEnv: true, stdout: "piped", stderr: "null" })
-    .spawn();
-  let log = "";
-  server.stdout.pipeThrough(new TextDecoderStream()).pipeTo(
-    new WritableStream({ write: (text) => void (log += text) }),
-  );
-  await until(() => /^\d+$/m.test(log), "the server listens");
-  const port = /^\d+$/m.exec(log)![0];
+  await using server = await startEverything();
   const seen = new Set<string | null>();
   const front = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     seen.add(request.headers.get("authorization"));
     if (request.method === "GET") return new Response(null, { status: 405 });
     const { method, headers } = request;
-    return fetch(`http://127.0.0.1:${port}/mcp`, { method, headers, body: await request.text() });
+    return fetch(server.url, { method, headers, body: await request.text() });
   });
   try {
     const web = { url: `http://127.0.0.1:${front.addr.port}/mcp`, headers: { authorization: "Bearer ${WEB_KEY}" } };
@@ -106,7 +98,9 @@ Deno.test("a name clash is an error that names both sides", async () => {
 
 Deno.test("a hook's reply is the tool's text, without the structured part", async () => {
   const reply = { content: [{ type: "text" as const, text: '{"block":"no"}' }], structuredContent: { rule: "r1" } };
-  const tool = mcpTool("s", { name: "guard", inputSchema: { type: "object" } }, () => Promise.resolve(reply));
+  const tool = mcpTool("s", { name: "guard", inputSchema: { type: "object" } }, {
+    callTool: () => Promise.resolve(reply),
+  });
   const output = async (forHook) => (await tool.run({}, { forHook, approve: () => Promise.resolve() })).output;
   assert.deepEqual([await output(true), await output(false)], ['{"block":"no"}', '{"block":"no"}\n{"rule":"r1"}']);
 });

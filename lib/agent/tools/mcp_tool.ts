@@ -1,25 +1,32 @@
 // One tool of an MCP server, as one of ours.
-import type { CallToolResult, Tool as McpDefinition } from "@modelcontextprotocol/client";
-import { type JsonObject, tryParseJson } from "../../base/json.ts";
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { messageOf, UserError } from "../../base/errors.ts";
+import { isObject, tryParseJson } from "../../base/json.ts";
+import type { McpClient } from "../../mcp/client.ts";
+import { objectSchema } from "../../mcp/input_schema.ts";
 import type { Tool, ToolResult } from "./tool.ts";
 
 // Chat servers take no longer name, and no dots.
 const LONGEST_NAME = 64;
 
-export function mcpTool(
-  server: string,
-  { name, description = "", inputSchema }: McpDefinition,
-  call: (input: JsonObject, signal: AbortSignal) => Promise<CallToolResult>,
-): Tool {
-  const { $schema: _, ...schema } = inputSchema;
+/** A missing description or schema is forgiven. Throws a UserError for a tool that could not be called. */
+export function mcpTool(server: string, definition: unknown, client: Pick<McpClient, "callTool">): Tool {
+  if (!isObject(definition) || typeof definition.name !== "string") throw new UserError("it has no name");
+  const { name, description } = definition;
+  const schema = definition.inputSchema ?? {};
+  if (!isObject(schema) || ![schema.type ?? "object"].flat().includes("object")) {
+    throw new UserError(`the inputSchema of ${name} describes no object`);
+  }
   return {
     name: exposedName(`${server}_${name}`),
     aliases: [`mcp__${server}__${name}`],
-    description,
-    parameters: { properties: {}, ...schema },
+    description: typeof description === "string" ? description : "",
+    parameters: objectSchema(schema),
     async run(input, { approve, forHook, signal }): Promise<ToolResult> {
       await approve({ kind: "call" }, `call ${name} of the MCP server ${server} with ${JSON.stringify(input)}`);
-      const result = await call(input, signal);
+      const result = await client.callTool(name, input, signal).catch((error) => {
+        throw new UserError(`MCP server ${server}: ${messageOf(error)}`);
+      });
       return { output: textOf(forHook ? { content: result.content } : result), isError: result.isError === true };
     },
   };

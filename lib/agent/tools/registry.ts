@@ -45,11 +45,16 @@ export interface RegistryOptions {
   skills?: Skill[];
   /** Without any, there is no `ask_agent`. */
   agents?: AskedAgents;
+  /** Tells the user of a fault that costs single tools. */
+  warn?(message: string): void;
 }
 
 export interface McpServerStatus {
   name: string;
   tools: number;
+  /** Those of them that the model is offered. */
+  offered: Tool[];
+  instructions: string;
   /** Why it has no tools. */
   error?: string;
 }
@@ -66,9 +71,7 @@ const GENERAL_TOOLS = [
 
 export class ToolRegistry {
   /** What the model is offered. */
-  readonly tools: readonly Tool[];
-  /** Show the user those with an `error`. */
-  readonly servers: readonly McpServerStatus[];
+  tools: readonly Tool[];
   readonly #options: RegistryOptions;
   readonly #mcp: McpServer[];
   readonly #sessionEnd = new AbortController();
@@ -77,9 +80,9 @@ export class ToolRegistry {
   static async open(options: RegistryOptions, signal: AbortSignal): Promise<ToolRegistry> {
     const configs = Object.entries(options.mcpServers ?? {});
     if (configs.length === 0) return new ToolRegistry(options, []);
-    const { connectMcpServer } = await import("./mcp.ts");
-    const place = { cwd: options.configDir ?? options.cwd, env: options.env ?? {} };
-    const servers = await Promise.all(configs.map(([name, config]) => connectMcpServer(name, config, place, signal)));
+    const { McpServer } = await import("./mcp.ts");
+    const place = { cwd: options.configDir ?? options.cwd, env: options.env ?? {}, warn: options.warn };
+    const servers = await Promise.all(configs.map(([name, config]) => McpServer.connect(name, config, place, signal)));
     try {
       signal.throwIfAborted();
       return new ToolRegistry(options, servers);
@@ -92,8 +95,29 @@ export class ToolRegistry {
   private constructor(options: RegistryOptions, mcp: McpServer[]) {
     this.#options = options;
     this.#mcp = mcp;
-    this.servers = mcp.map(({ name, tools, error }) => ({ name, tools: tools.length, error }));
     this.tools = offeredTools(options, mcp);
+  }
+
+  /** Show the user those with an `error`. */
+  get servers(): McpServerStatus[] {
+    return this.#mcp.map(({ name, tools, instructions, error }) => {
+      const offered = tools.filter((tool) => this.tools.includes(tool));
+      return { name, tools: tools.length, offered, instructions, error };
+    });
+  }
+
+  /** Takes in the new tools of each MCP server that has announced a change. */
+  async refresh(signal: AbortSignal): Promise<void> {
+    for (const server of this.#mcp) {
+      const old = server.tools;
+      try {
+        if (await server.refresh(signal)) this.tools = offeredTools(this.#options, this.#mcp);
+      } catch (error) {
+        signal.throwIfAborted();
+        server.tools = old;
+        this.#options.warn?.(`MCP server ${server.name} keeps its old list of tools: ${messageOf(error)}`);
+      }
+    }
   }
 
   get(name: string): Tool | undefined {

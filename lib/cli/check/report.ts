@@ -12,6 +12,12 @@ export interface Checked {
   results: Result[];
 }
 
+interface ReportOptions {
+  runsCommand?: boolean;
+  /** What the summary calls an input. */
+  noun?: string;
+}
+
 const SKIPPED: Record<SkipReason, string> = {
   binary: "binary",
   ignored: "named in .gitignore",
@@ -26,6 +32,7 @@ export class Report {
   readonly #checks: OpenCheck[];
   readonly #json: boolean;
   readonly #rows: boolean;
+  readonly #noun: string;
   readonly #write: (text: string) => void;
   readonly #paint: Paint;
   readonly #skipped = new Map<SkipReason, number>();
@@ -37,10 +44,11 @@ export class Report {
   #progressDue = performance.now() + PROGRESS_MS * 3;
   #progressShown = false;
 
-  constructor(args: Args, checks: OpenCheck[], { runsCommand = false }: { runsCommand?: boolean } = {}) {
+  constructor(args: Args, checks: OpenCheck[], { runsCommand = false, noun = "file" }: ReportOptions = {}) {
     this.#args = args;
     this.#checks = checks;
     this.#rows = args.has("jsonl");
+    this.#noun = this.#rows ? "row" : noun;
     this.#json = args.has("json") || this.#rows;
     const stream = args.has("tee") || (runsCommand && !this.#json) ? "stderr" : "stdout";
     this.#paint = painter(stream);
@@ -113,7 +121,7 @@ export class Report {
 
   #counts(): string {
     const checked = this.#inputs - this.#failed;
-    const noun = (this.#rows ? "row" : "file") + (checked === 1 ? "" : "s");
+    const noun = this.#noun + (checked === 1 ? "" : "s");
     return `${checked} ${noun} checked, ${this.#flagged} flagged` +
       (this.#failed ? `, ${this.#failed} not checked` : "");
   }
