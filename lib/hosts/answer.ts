@@ -2,6 +2,7 @@
 import { type Check, isVerdict, type Result, type Step } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import type { OpenCheck } from "../checks/open.ts";
+import type { CheckReport } from "../checks/report_line.ts";
 import { applicable, review, type Reviewer, type ReviewOptions } from "../checks/review.ts";
 import { folderOf, type HostEvent } from "./event.ts";
 import { isExempt } from "./files_read.ts";
@@ -29,7 +30,7 @@ export interface HookAnswer {
   /** What the model saw. Absent where the result is still to come, or is excluded. */
   step?: Step;
   /** One for each check that applied. */
-  results: Result[];
+  results: CheckReport[];
   warning?: Said["warning"];
 }
 
@@ -48,9 +49,12 @@ export async function answerEvent(heard: HostEvent, checks: OpenCheck[], options
     return only;
   }));
   const source = { name: sourceName(step, cwd), mayQuote: heard.host === mm };
-  const warnings = results.flatMap((each, index) => each.flagged ? [opened[index].check.warning(each, source)] : []);
+  const reports = results.map((each, index): CheckReport =>
+    each.flagged ? { ...each, warning: opened[index].check.warning(each, source) } : each
+  );
+  const warnings = reports.flatMap((each) => each.flagged ? each.warning! : []);
   const warning = { context: warnings.join("\n\n"), notice: notice(results, source.name) };
-  return { tool: result.tool, step, results, warning: warnings.length > 0 ? warning : undefined };
+  return { tool: result.tool, step, results: reports, warning: warnings.length > 0 ? warning : undefined };
 }
 
 /** Why each check that failed could not check. */

@@ -4,6 +4,7 @@ import { SHELL } from "../../os/process_tree.ts";
 import { concatBytes } from "../../base/streams.ts";
 import { type CheckReport, REPORT_VARIABLE, reportIn } from "../../checks/report_line.ts";
 import type { HookOfType } from "../../config/hook_config.ts";
+import { DOUBT_FROM } from "../../guard/guard.ts";
 import { decodeText } from "../../text/decode.ts";
 import { withBareMm } from "./bare_mm.ts";
 import type { HookEvent } from "./events.ts";
@@ -31,7 +32,13 @@ export async function runCommandHook(
   const stderr = new Diagnostics();
   const { code } = await runProcess(SHELL, ["-c", line], {
     cwd: event.cwd,
-    env: { ...place.env, ...env, MM_CONFIG_DIR: place.configDir, MM_HOOK_ID: event.id, [REPORT_VARIABLE]: "1" },
+    env: {
+      ...place.env,
+      ...env,
+      MM_CONFIG_DIR: place.configDir,
+      MM_HOOK_ID: event.id,
+      [REPORT_VARIABLE]: String(DOUBT_FROM),
+    },
     input: `${JSON.stringify(event)}\n`,
     signal,
     onStdout(bytes): void {

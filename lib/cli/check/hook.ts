@@ -5,6 +5,7 @@ import { injection } from "../../../hooks/injection.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { readDismissed } from "../../checks/dismissed.ts";
 import type { OpenCheck } from "../../checks/open.ts";
+import { REPORT_VARIABLE, reportLine } from "../../checks/report_line.ts";
 import { answerEvent, type AnswerOptions, failuresIn, type HookAnswer } from "../../hosts/answer.ts";
 import { folderOf, type HostEvent } from "../../hosts/event.ts";
 import { localFiles } from "../../hosts/local_files.ts";
@@ -35,6 +36,7 @@ export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uin
   const answer = heard && setup && await answerEvent(heard, setup.checks, setup.options).catch(failing("event"));
   failuresIn(answer?.results ?? []).forEach(failing("check"));
   if (heard && setup?.isGuarded) await tellGuard(heard, answer).catch(failing("guard"));
+  if (Deno.env.has(REPORT_VARIABLE)) answer?.results.map(reportLine).forEach(writeErr);
 
   const fault = faults.map(({ text }) => text).join("\n") || undefined;
   if (fault) writeErr(fault + "\n");
@@ -63,7 +65,9 @@ async function setUp(
     files: localFiles,
     dismissed: readDismissed(),
     isExcluded: await exclusion(args),
-    doubtFrom: isGuarded ? (await import("../../guard/guard.ts")).DOUBT_FROM : undefined,
+    doubtFrom: isGuarded
+      ? (await import("../../guard/guard.ts")).DOUBT_FROM
+      : Number(Deno.env.get(REPORT_VARIABLE)) || undefined,
   };
   return { checks: (await namedChecks(args)).checks, options, isGuarded };
 }
