@@ -4,12 +4,10 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
 import type { AgentFile } from "../config/agent_file.ts";
 import { parseYaml } from "../config/yaml_file.ts";
 import { plainLine } from "../text/plain.ts";
-import { readSmallText } from "../text/small_file.ts";
-import { foldersFromRoot, type InstructionFile } from "./system_text.ts";
+import { foldersFromRoot, type InstructionFile, readInstructions } from "./system_text.ts";
 import type { Skill } from "./tools/read_skill.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|$)/s;
@@ -61,7 +59,7 @@ function foldersIn(folder: string, warn: (message: string) => void): string[] {
 
 async function readSkill(dir: string, warn: (message: string) => void): Promise<LoadedSkill> {
   const path = join(dir, "SKILL.md");
-  const text = (await readSmallText(path, MAX_INSTRUCTIONS_BYTES)).replace(/\r\n?/g, "\n");
+  const text = (await readInstructions(path)).replace(/\r\n?/g, "\n");
   const yaml = FRONT_MATTER.exec(text)?.[1];
   if (yaml === undefined) throw new UserError(`${path}: must begin with front matter between two --- lines`);
   const keys = parseLeniently(yaml, path);

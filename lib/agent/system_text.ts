@@ -1,6 +1,7 @@
 // The one system message: the file's text, where the agent is, servers' and the project's instructions, and skills.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { holdsCredentials } from "../../hooks/sensitive_paths.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_INSTRUCTIONS_BYTES } from "../base/limits.ts";
 import { realPath } from "../os/real_path.ts";
@@ -53,12 +54,18 @@ export async function projectInstructions(cwd: string, warn: (message: string) =
     try {
       // Otherwise a cloned repository could send any of the user's files to the model.
       if (!isInside(realPath(folders[0]), realPath(path))) throw new UserError(`${path} links outside the project`);
-      files.push({ path, text: await readSmallText(path, MAX_INSTRUCTIONS_BYTES) });
+      files.push({ path, text: await readInstructions(path) });
     } catch (error) {
       warn(`project instructions left out: ${messageOf(error)}`);
     }
   }
   return files;
+}
+
+export async function readInstructions(path: string): Promise<string> {
+  const real = realPath(path);
+  if (real !== path && holdsCredentials(real)) throw new UserError(`${path} links to a file that holds credentials`);
+  return await readSmallText(path, MAX_INSTRUCTIONS_BYTES);
 }
 
 export function foldersFromRoot(cwd: string): string[] {

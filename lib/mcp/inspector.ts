@@ -16,14 +16,14 @@ const CHECK_SECONDS = 30;
 export class Inspector {
   readonly #open: OpenCheck;
   readonly #options: OpenOptions;
-  readonly #note: (message: string) => void;
+  /** Tells the person. */
+  readonly note: (message: string) => void;
   readonly #pool: WorkerPool;
 
-  /** `note` tells the person. */
   constructor(open: OpenCheck, options: OpenOptions, note: (message: string) => void) {
     this.#open = open;
     this.#options = options;
-    this.#note = note;
+    this.note = note;
     // A client starts a proxy for each of its servers, so each keeps to one thread.
     this.#pool = new WorkerPool({ ...options, size: 1, jobsPerWorker: 4 });
   }
@@ -32,7 +32,7 @@ export class Inspector {
   async inspect(line: Uint8Array, subjects: Subject[], asked: (Asked | undefined)[]): Promise<Uint8Array> {
     try {
       const results = await this.#review(subjects);
-      for (const [{ name }, result] of results) describeResult(name, result).forEach(this.#note);
+      for (const [{ name }, result] of results) describeResult(name, result).forEach(this.note);
       const verdicts = subjects.map((subject) => results.get(subject)).map((result) => result?.flagged && result);
       if (!verdicts.some(Boolean)) return line;
 
@@ -45,7 +45,7 @@ export class Inspector {
       }
       return lineOf(exact);
     } catch (error) {
-      this.#note(`a message is passed on without a warning: ${messageOf(error)}`);
+      this.note(`a message is passed on without a warning: ${messageOf(error)}`);
       return line;
     }
   }

@@ -10,6 +10,7 @@ import { type Asked, subjectsIn } from "./subjects.ts";
 const CHANGE_NOTICE = /^notifications\/(.*\/list_changed$|resources\/updated$|tasks)/;
 /** It is answered only when it ends. */
 const STANDING_REQUEST = "subscriptions/listen";
+const OPENING_BRACE = 0x7b;
 
 export class Relay {
   readonly #inspector: Inspector;
@@ -42,6 +43,10 @@ export class Relay {
   /** Settles when there is room for the next line. */
   async fromServer(line: Uint8Array): Promise<void> {
     const messages = messagesIn(line);
+    // Some clients would still read it, as with Python's NaN.
+    if (messages.length === 0 && line[0] === OPENING_BRACE) {
+      this.#inspector.note("not checked: a line is not valid JSON");
+    }
     const asked = messages.map((message) => this.#settle(message));
     const subjects = messages.flatMap((message, index) => subjectsIn(message, asked[index]));
     if (subjects.some(({ text }) => text !== "")) this.#hold(line, this.#inspector.inspect(line, subjects, asked));

@@ -27,6 +27,8 @@ export class ProcessTree {
   constructor(command: string, args: string[], { cwd, env, clearEnv }: SpawnOptions) {
     const tags = `${Deno.env.get(TAGS) ?? ""}:${this.#tag}`;
     const variables = Object.entries({ ...clearEnv ? {} : Deno.env.toObject(), ...env, [TAGS]: tags });
+    // First, so that a kill of this process just after the start still ends the child.
+    if (!WINDOWS) watchdog ??= startWatchdog();
     this.child = spawnLeader(command, args, {
       cwd,
       clearEnv: true,
@@ -123,13 +125,14 @@ for group in $groups; do kill -s KILL -- "-$group"; done) <&3 &`;
 const liveGroups = new Set<number>();
 let watchdog: WritableStreamDefaultWriter<Uint8Array> | undefined;
 
+function startWatchdog(): WritableStreamDefaultWriter<Uint8Array> {
+  const options = { cwd: "/", clearEnv: true, stdin: "piped", stdout: "null", stderr: "null" } as const;
+  return spawnLeader(SHELL, ["-c", WATCHDOG], options).stdin.getWriter();
+}
+
 function watch(group: number, live: boolean): void {
   if (WINDOWS || liveGroups.has(group) === live) return;
   if (live) liveGroups.add(group);
   else liveGroups.delete(group);
-  if (!watchdog) {
-    const options = { cwd: "/", clearEnv: true, stdin: "piped", stdout: "null", stderr: "null" } as const;
-    watchdog = spawnLeader(SHELL, ["-c", WATCHDOG], options).stdin.getWriter();
-  }
-  watchdog.write(new TextEncoder().encode(`${[...liveGroups].join(" ")}\n`)).catch(() => {});
+  watchdog?.write(new TextEncoder().encode(`${[...liveGroups].join(" ")}\n`)).catch(() => {});
 }

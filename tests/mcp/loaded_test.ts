@@ -126,3 +126,10 @@ Deno.test("a verdict is cached by content and decider, and a broken cache only c
   assert.ok(await isAsked({ "agent.decider.yaml": `${files["agent.decider.yaml"]}model: other\n` }));
   assert.ok(await isAsked({}, { XDG_CACHE_HOME: scratch.path("AGENTS.md") }));
 });
+
+Deno.test("instructions that link to credentials are left out", async () => {
+  await using scratch = new AgentScratch(["Done."], {}, { ".env": "COLOUR=teal" });
+  Deno.symlinkSync(".env", scratch.path("CLAUDE.md"));
+  assert.match((await scratch.ask("Go.")).stderr, /left out: .*CLAUDE.md links to a file that holds credentials/);
+  assert.doesNotMatch(scratch.requests[0].messages[0].content!, /teal/);
+});

@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { ATTACK, failure, startDecisionServer, systemOne } from "../support/decision_server.ts";
 import { behind, everythingServer, scriptedServer, startEverything, tool } from "../support/mcp_servers.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
-import { assertEnded, pidsIn, until } from "../support/processes.ts";
+import { assertEnded, until } from "../support/processes.ts";
 import { lines, text, throughProxy } from "./proxy_client.ts";
 
 const WARNING = /^WARNING \(injection check/;
@@ -170,7 +170,9 @@ Deno.test("however the proxy ends, a stubborn server and its children end too", 
   for (const [name, end] of Object.entries(endings)) {
     await using scratch = new Scratch();
     const proxy = scratch.spawn(["mcp", "proxy", "--", "sh", "-c", stubborn]);
-    await pidsIn(scratch.path("pids"), 2);
+    const reader = proxy.stdout.getReader();
+    await reader.read();
+    reader.releaseLock();
     await end(proxy);
     let ended = false;
     proxy.status.then(() => ended = true);

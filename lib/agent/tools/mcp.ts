@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { expandVariables } from "../../base/expand_variables.ts";
+import { MAX_INSTRUCTIONS_BYTES, sizeText } from "../../base/limits.ts";
 import type { McpServerConfig } from "../../config/mcp_config.ts";
 import { McpClient } from "../../mcp/client.ts";
 import { plainLine } from "../../text/plain.ts";
@@ -20,6 +21,7 @@ const INHERITED =
 
 export class McpServer {
   tools: Tool[] = [];
+  instructions = "";
   /** Why it has no tools, in one plain line. */
   error?: string;
   #client?: McpClient;
@@ -33,6 +35,11 @@ export class McpServer {
       const command = config.command?.match(/[\\/]/) ? resolve(place.cwd, config.command) : config.command;
       server.#client = await McpClient.connect({ ...config, command }, { cwd: place.cwd, clearEnv: true, env }, signal);
       await server.#listTools(server.#client, signal);
+      const { instructions } = server.#client;
+      if (instructions.length <= MAX_INSTRUCTIONS_BYTES) server.instructions = instructions;
+      else {place.warn?.(
+          `the instructions of MCP server ${name} are left out: over ${sizeText(MAX_INSTRUCTIONS_BYTES)}`,
+        );}
     } catch (error) {
       server.error = messageOf(error);
       await server.close();
@@ -41,10 +48,6 @@ export class McpServer {
   }
 
   private constructor(readonly name: string, private readonly warn: Place["warn"]) {}
-
-  get instructions(): string {
-    return this.#client?.instructions ?? "";
-  }
 
   /** Lists the tools anew if the server has said that they changed, and tells whether it did. */
   async refresh(signal: AbortSignal): Promise<boolean> {
