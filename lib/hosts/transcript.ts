@@ -100,14 +100,14 @@ export class Recorder {
       if (!(error instanceof UserError)) throw error;
       this.#heldResults.push({ type: "result", call, ...this.#stamp() });
     }
-    if (this.#message === undefined || this.#heldResults.length >= MOST_HELD_RESULTS) this.flush();
+    if (this.#heldResults.length >= MOST_HELD_RESULTS) this.flush();
   }
 
   flush(): void {
     this.#ready.push(...this.#heldResults.splice(0));
   }
 
-  /** The entries whose place in the order is settled. */
+  /** The entries whose place in the order is settled. Results wait for the next call or prompt. */
   take(): Entry[] {
     return this.#ready.splice(0);
   }

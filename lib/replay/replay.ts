@@ -5,8 +5,8 @@ import { orderedMap } from "../base/ordered_map.ts";
 import type { Batch } from "../checks/batch.ts";
 import type { OpenCheck } from "../checks/open.ts";
 import { applicable, type ReviewOptions } from "../checks/review.ts";
-import { isExempt } from "../hosts/files_read.ts";
 import { DOUBT_FROM } from "../guard/guard.ts";
+import { isExempt } from "../hosts/files_read.ts";
 import { localFiles } from "../hosts/local_files.ts";
 import { UNKNOWN_TOOL } from "../hosts/transcript.ts";
 import { pathInside } from "../os/exclude.ts";
@@ -61,7 +61,7 @@ async function judged(read: Read, options: ReplayOptions): Promise<Event> {
   if (call.tool !== UNKNOWN_TOOL && !session.format.isWatched(call.tool)) return read;
   if (!read.step) return { type: "skipped", what: "no text" };
   const { checks, batch, signal, dismissed, isExcluded } = options;
-  const { savedOutput, ...seen } = read.step;
+  const { savedOutput, isCut, ...seen } = read.step;
   if (isExcluded && isExempt(seen, (path) => isExcluded(path, call.cwd, session.cwd))) return read;
   const whole = savedOutput === undefined ? undefined : await keptOutput(savedOutput, file);
   const results = await Promise.all(
@@ -70,7 +70,7 @@ async function judged(read: Read, options: ReplayOptions): Promise<Event> {
       return (await batch.review(step, [open], { signal, dismissed, doubtFrom: DOUBT_FROM }))[0];
     }),
   );
-  return { ...read, step: whole ? read.step : seen, results, isCut: savedOutput !== undefined && !whole };
+  return { ...read, step: whole ? read.step : seen, results, isCut: savedOutput === undefined ? isCut : !whole };
 }
 
 /** A transcript may be a stranger's, so a file that it names is opened only where Claude Code keeps one beside it. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { JsonObject } from "../base/json.ts";
-import { subagentFolder } from "../hosts/claude/transcript.ts";
+import { subagentFolder } from "../hosts/claude/notification.ts";
 import type { Format } from "../hosts/transcript.ts";
 import { fileChunks } from "../os/file_chunks.ts";
 import { entriesOf } from "../os/walk.ts";

@@ -7,6 +7,7 @@ import { objectOf, stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { withoutGutter } from "../gutter.ts";
 import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { isRelayed, notificationsIn, reportIn, subagentFolder } from "./notification.ts";
 import { KINDS, stepOf, WATCHED } from "./tools.ts";
 
 /** Records that hold no call, result or prompt, or only a copy of one. */
@@ -35,8 +36,6 @@ const REMINDER = "<system-reminder>";
 const USUAL_REMINDER = /^\s*(?:Whenever you read a file|The \w+ tools? (?:hasn't|haven't) been used recently)/;
 const AGENT_TRAILER = /\nagentId: \w+ \((?:for resuming|use SendMessage).{0,120}(?:\n<usage>[\w:\s]*<\/usage>)?$/;
 const LAUNCH = /^Async agent launched successfully\.\nagentId: (\w+)/;
-const NOTIFICATION =
-  /<task-id>(.*)<\/task-id>\n(?:<tool-use-id>(.*)<\/tool-use-id>)?[^]*?<status>(\w+)<\/status>(?:[^]*?<result>([^]*)<\/result>)?/g;
 const GUTTER = /^ *(\d+)[→\t]/;
 
 export const claudeTranscript: Format = {
@@ -54,12 +53,8 @@ export const claudeTranscript: Format = {
   }],
 };
 
-export function subagentFolder(sessionFile: string): string {
-  return join(sessionFile.replace(/\.jsonl(\.gz)?$/, ""), "subagents");
-}
-
 class ClaudeReader implements Reader {
-  /** The calls that started background sub-agents, by the agent's id and by their own. */
+  /** The calls that started sub-agents, by the agent's id and by their own. */
   readonly #launches = new Map<string, Call>();
 
   constructor(private readonly log: Recorder, private readonly subagents: string) {}
@@ -100,13 +95,16 @@ class ClaudeReader implements Reader {
   }
 
   #said(text: string, isGenerated = false): void {
-    const notifications = text.trimStart().startsWith("<task-notification>") ? [...text.matchAll(NOTIFICATION)] : [];
-    if (notifications.length === 0 && !isGenerated && !NOT_TYPED.test(text)) this.log.prompt(text);
-    for (const [, taskId, callId, status, answer] of notifications) {
-      const call = this.#launches.get(taskId) ?? this.#launches.get(callId) ?? this.log.answered(callId, "Agent");
-      const question = status === "completed" ? stringOf(call.input.prompt) : undefined;
-      if (answer) this.log.result(call, () => ({ kind: "ask", tool: call.tool, question, text: answer }));
+    const report = reportIn(text, undefined);
+    if (!report) {
+      if (!isGenerated && !isRelayed(text) && !NOT_TYPED.test(text)) this.log.prompt(asTyped(text));
+      return;
     }
+    const [{ taskId = "", callId = "" } = {}] = notificationsIn(text);
+    const call = this.#launches.get(taskId) ?? this.#launches.get(callId) ?? this.log.answered(callId, report.tool);
+    const question = report.kind === "ask" ? stringOf(call.input.prompt) : undefined;
+    // A hook sees every report, whichever tool began the work.
+    this.log.result({ ...call, tool: "Agent" }, () => ({ ...report, target: undefined, question }));
   }
 
   /** `raw` is what a hook gets. Sub-agents' records and older ones hold only what the model was shown. */
@@ -114,7 +112,8 @@ class ClaudeReader implements Reader {
     const call = this.log.answered(tool_use_id);
     const shown = wordsOf(content);
     const agentId = stringOf(objectOf(raw).agentId) ?? shown.match(LAUNCH)?.[1];
-    if (agentId) this.#launches.set(agentId, call).set(call.id, call);
+    if (agentId) this.#launches.set(agentId, call);
+    if (KINDS[call.tool] === "ask") this.#launches.set(call.id, call);
     const of = (result: unknown, failed?: boolean): ToolResult | undefined =>
       stepOf({ name: call.tool, input: call.input, result, failed });
     this.log.result(call, () => {
@@ -126,13 +125,22 @@ class ClaudeReader implements Reader {
   }
 }
 
+/** A slash command is saved as tags. */
+function asTyped(text: string): string {
+  if (!text.startsWith("<command-")) return text;
+  const [, name, args = ""] =
+    text.match(/<command-name>(.*)<\/command-name>(?:[^]*?<command-args>([^]*)<\/command-args>)?/) ?? [];
+  return name ? `${name} ${args}`.trim() : text;
+}
+
 function asRaw(call: Call, content: unknown): unknown {
   const { tool } = call;
   const shown = withoutReminders(wordsOf(content), call);
   if (shown === "" && objectsIn(content).some(({ type }) => type !== "text")) return content;
   if (KINDS[tool] === "shell") return { stdout: shown };
   if (KINDS[tool] === "ask") {
-    return LAUNCH.test(shown) ? { status: "async_launched" } : { content: shown.replace(AGENT_TRAILER, "") };
+    const isLaunch = LAUNCH.test(shown) || call.input.run_in_background === true;
+    return isLaunch ? { status: "async_launched" } : { content: shown.replace(AGENT_TRAILER, "") };
   }
   if (KINDS[tool] !== "read") return shown;
   const { text, firstLine } = withoutGutter(shown, GUTTER);

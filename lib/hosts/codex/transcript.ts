@@ -44,6 +44,10 @@ class CodexReader implements Reader {
   readonly #running = new Map<string, unknown>();
   /** Sub-agents by id: the call that gave each its latest brief, and whether the answer has been read. */
   readonly #asked = new Map<string, { call: Call; isAnswered?: boolean }>();
+  /** The ids of all calls, with the exit code where an event has given one. */
+  readonly #exitCodes = new Map<unknown, number | undefined>();
+  /** The commands that ended since the last call, whose event may be still to come. */
+  readonly #ended = new Map<unknown, ToolResult>();
   #lastPrompt?: string;
 
   constructor(private readonly log: Recorder) {}
@@ -62,9 +66,25 @@ class CodexReader implements Reader {
     return RECORDS.has(record.type) || ITEMS.has(record.type) || "record_type" in record || "instructions" in record;
   }
 
-  #event({ type, message, item }: JsonObject): void {
-    if (type === "user_message") this.#prompt(wordsOf(message));
-    if (objectOf(item).type === "UserMessage") this.#prompt(wordsOf(objectOf(item).content));
+  #event(event: JsonObject): void {
+    const item = objectOf(event.item);
+    if (event.type === "user_message") this.#prompt(wordsOf(event.message));
+    if (item.type === "UserMessage") this.#prompt(wordsOf(item.content));
+    if (event.type === "item_completed" && item.type === "CommandExecution") this.#execution(item);
+  }
+
+  #execution({ id, command, exit_code, aggregated_output }: JsonObject): void {
+    const exitCode = integerOf(exit_code);
+    if (this.#exitCodes.has(id)) {
+      this.#exitCodes.set(id, exitCode);
+      const step = this.#ended.get(id);
+      if (step) step.exitCode ??= exitCode;
+      return;
+    }
+    // A script of the model's ran this command, so it has no call of its own.
+    const call = this.#call(id, "exec_command", { command });
+    const result = wordsOf(aggregated_output);
+    this.log.result(call, () => ({ ...stepOf({ name: call.tool, input: call.input, result }), exitCode }));
   }
 
   /** Most versions save a prompt twice, as an item and as an event. */
@@ -91,8 +111,10 @@ class CodexReader implements Reader {
     if (!NOT_TYPED.test(text)) this.#prompt(text);
   }
 
-  #call(id: unknown, name: unknown, input: unknown): void {
+  #call(id: unknown, name: unknown, input: unknown): Call {
     this.#lastPrompt = undefined;
+    this.#ended.clear();
+    this.#exitCodes.set(id, undefined);
     const call = this.log.call(id, name, input);
     const { cmd, command = cmd, workdir, chars, input: patch, target } = call.input;
     if (SHELL_TOOLS.includes(call.name)) {
@@ -107,6 +129,7 @@ class CodexReader implements Reader {
     }
     if (call.name === "apply_patch") call.input = { command: patch };
     if (call.name === "send_input") this.#asked.set(String(target ?? call.input.id), { call });
+    return call;
   }
 
   #output(call: Call, output: unknown): void {
@@ -122,7 +145,7 @@ class CodexReader implements Reader {
     });
   }
 
-  #shellStep({ name, input }: Call, shown: string): ToolResult | undefined {
+  #shellStep({ id, name, input }: Call, shown: string): ToolResult | undefined {
     const header = shown.match(OUTPUT_HEADER);
     const { output, metadata } = header ? {} as JsonObject : objectOf(unpacked(shown));
     if (!header && NEVER_RAN.test(shown)) return undefined;
@@ -131,9 +154,11 @@ class CodexReader implements Reader {
     if (process) this.#running.set(process, command);
     const result = isObject(metadata) ? wordsOf(output) : shown.slice(header?.[0].length);
     const step = stepOf({ name: "Bash", input: { command }, result });
-    const exitCode = code === undefined ? integerOf(objectOf(metadata).exit_code) : Number(code);
     // A command that still runs has no outcome yet.
-    return step && (process ? { ...step, kind: "other" } : { ...step, exitCode });
+    if (process) return { ...step, kind: "other" };
+    step.exitCode = integerOf(code ? Number(code) : objectOf(metadata).exit_code) ?? this.#exitCodes.get(id);
+    this.#ended.set(id, step);
+    return step;
   }
 
   #answer(call: Call, agent: string, status: unknown): void {

@@ -44,11 +44,11 @@ function read(record: JsonObject, log: Recorder): boolean {
   return RECORDS.has(record.type);
 }
 
-function toolResult({ toolCallId, toolName, content, structuredContent, isError }: JsonObject, log: Recorder): void {
+function toolResult({ toolCallId, toolName, content, details, isError }: JsonObject, log: Recorder): void {
   const call = log.answered(toolCallId, toolName);
   const blocks = objectsIn(typeof content === "string" ? [{ type: "text", text: content }] : content)
     .map((block) => typeof block.text === "string" ? { ...block, text: withoutWarnings(block.text) } : block)
     .filter(({ text }) => text !== "");
-  const result = { content: blocks, structuredContent };
+  const result = { content: blocks, details };
   log.result(call, () => stepOf({ name: call.tool, input: call.input, result, failed: isError === true }));
 }
