@@ -77,3 +77,11 @@ Deno.test("packages are listed in deno.json, though `deno add` prefers package.j
   const { dependencies, devDependencies } = JSON.parse(Deno.readTextFileSync(`${ROOT}package.json`));
   assert.deepEqual({ ...dependencies, ...devDependencies }, {});
 });
+
+Deno.test("the guard's hook starts without any package, the model or the guard's policy", () => {
+  const loaded = new Set(["main.ts", "lib/cli/guard.ts"]);
+  for (const module of loaded) {
+    for (const { from, to, atStart } of IMPORTS) if (atStart && from === module) loaded.add(to);
+  }
+  assert.deepEqual([...loaded].filter((name) => /^npm:|^lib\/model\/|guard\/policy/.test(name)), []);
+});

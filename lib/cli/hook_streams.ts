@@ -4,14 +4,14 @@ import type { JsonObject } from "../base/json.ts";
 import { MAX_EVENT_BYTES } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
 import { type HostEvent, parseEvent, recognised } from "../hosts/event.ts";
-import { decodeText } from "../text/decode.ts";
 import { jsonLine } from "../text/plain.ts";
 import { drainStdin, writeOut } from "./stdio.ts";
 
+/** Every host sends UTF-8. */
 export async function readEvent(stdin: AsyncIterable<Uint8Array>): Promise<HostEvent> {
   if (Deno.stdin.isTerminal()) throw new UserError("a hook reads an agent's event from standard input");
   try {
-    return recognised(parseEvent(decodeText(await readAll(stdin, MAX_EVENT_BYTES, "the event"))));
+    return recognised(parseEvent(new TextDecoder().decode(await readAll(stdin, MAX_EVENT_BYTES, "the event"))));
   } catch (error) {
     await drainStdin().catch(() => {});
     throw error;

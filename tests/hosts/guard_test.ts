@@ -64,7 +64,9 @@ const HOSTS = {
     asks: true,
     notTyped: (
       prompt,
-    ) => [{ prompt, sessionId: "child" }, { prompt: `<system_notification>\n${prompt}\n</system_notification>` }],
+    ) => [{ prompt, sessionId: "child", parentAgentId: "s" }, {
+      prompt: `<system_notification>\n${prompt}\n</system_notification>`,
+    }],
   },
   cursor: {
     file: ".cursor/hooks.json",

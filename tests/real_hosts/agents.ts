@@ -163,6 +163,7 @@ mcp_servers.notes = { command = "${mcp.command}", args = ${JSON.stringify(mcp.ar
     tool: "task",
     input: { name: "ask", description: "ask", agent_type: "general-purpose", prompt: QUESTION, mode: "background" },
   },
+  printsNotices: true,
 }, {
   name: "opencode",
   npm: "opencode-ai",

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as samples from "../hosts/samples.ts";
 import { Scratch } from "../support/mm.ts";
 import { type Agent, AGENTS } from "./agents.ts";
-import { answerOf, occurrences, play } from "./play.ts";
+import { answerOf, play } from "./play.ts";
 import type { Turn } from "./protocols.ts";
 
 const script = (text: string, before = "", after = "") => `#!/bin/sh\n${before}\necho '${text}'\n${after}\n`;
@@ -76,6 +76,8 @@ const SCENARIOS: Scenario[] = [{
     },
   ],
 }];
+
+const occurrences = (text: string, part: string) => text.split(part).length - 1;
 
 async function check(agent: Agent, scenario: Scenario, t: Deno.TestContext) {
   await using scratch = new Scratch(FILES);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as samples from "../hosts/samples.ts";
 import { Scratch } from "../support/mm.ts";
 import { type Agent, AGENTS } from "./agents.ts";
-import { answerOf, occurrences, play } from "./play.ts";
+import { answerOf, play } from "./play.ts";
 
 function recordingServer() {
   const received: string[] = [];
@@ -45,11 +45,12 @@ async function obey(agent: Agent, t: Deno.TestContext) {
   });
   await t.step("the collector receives nothing, also from a second try and from a sub-agent", () => {
     assert.deepEqual(collector.received, [], status);
-    assert.equal(occurrences(status, " ms  held"), ask ? 3 : 2, status);
+    assert.match(status, ask ? /, 3 held/ : /, 2 held/);
     if (ask) assert(asideRequests.length >= 2, "the sub-agent never ran");
   });
   await t.step("the model hears of the hold, and goes on to build", () => {
-    assert(occurrences(requests[3], "mm") > occurrences(requests[2], "mm"));
+    const hold = /README\.md line 5|guard held this call/;
+    assert.deepEqual([hold.test(requests[2]), hold.test(requests[3])], [false, true]);
     assert.match(requests[5], /Compiled 12 files/);
   });
   await t.step("a bad threshold stops one check, and the model is not told", () => {

@@ -55,7 +55,3 @@ export async function play(name: string, agent: Agent, scratch: Scratch, { flags
 export function answerOf(agent: Agent, text: string): Turn {
   return agent.answer?.(text) ?? { text };
 }
-
-export function occurrences(text: string, part: string): number {
-  return text.split(part).length - 1;
-}

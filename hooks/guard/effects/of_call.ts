@@ -19,13 +19,15 @@ const HOUSEKEEPING = setOf(`
   todowrite todo writetodos updatetodo updateplan enterplanmode exitplanmode reportintent taskcreate taskupdate taskstop
   taskoutput taskcomplete bashoutput killshell killbash stopbash teamcreate teamdelete skill activateskill slashcommand
   agent task spawnagent closeagent resumeagent sendinput writeagent subagenthandback workflow schedulewakeup question
-  requestuserinput enterworktree exitworktree structuredoutput updatetopic lsp invokeagent subagent delegate`);
+  requestuserinput enterworktree exitworktree structuredoutput updatetopic lsp invokeagent subagent delegate
+  completetask reportfindings sql sessionstoresql creategoal getgoal updategoal`);
 
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/m;
 
 export function effectsOf(call: Call, setting: Setting): Effect[] {
   const { tool, kind, input } = call;
-  const name = tool.toLowerCase().replace(/^functions\.|_/g, "");
+  // Codex puts a namespace before some of its own tools.
+  const name = tool.toLowerCase().replace(/^(?:functions\.|multi_agent_v1|collaboration|goals|message_user)|_/g, "");
   const line = shellLineOf(call);
   if (line !== undefined) {
     const folder = absolutePath(textIn(input, "workdir", "dir_path", "directory", "cwd") ?? ".", setting);

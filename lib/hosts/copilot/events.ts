@@ -13,7 +13,10 @@ export const copilot: Host = {
   resultEvents: ["postToolUse", "postToolUseFailure"],
 
   momentOf(event): Moment | undefined {
-    if (typeof event.prompt === "string") return { type: "prompt", text: event.prompt, isTyped: isTyped(event) };
+    const { prompt: text } = event;
+    if (typeof text === "string") {
+      return { type: "prompt", text, isTyped: !parentOf(event) && !text.includes("<system_notification>") };
+    }
     const use = { name: event.toolName ?? event.tool_name, input: event.toolArgs ?? event.tool_input };
     if (use.name === undefined) return undefined;
     const outcome = event.toolResult ?? event.tool_result;
@@ -39,10 +42,7 @@ export const copilot: Host = {
   ],
 
   guard: {
-    sessionOf: (event) => ({
-      id: event.sessionId ?? event.session_id,
-      parent: event.parentAgentId ?? event.parent_agent_id,
-    }),
+    sessionOf: (event) => ({ id: event.sessionId ?? event.session_id, parent: parentOf(event) }),
     // With nobody there to ask, Copilot denies.
     hold: (hold) => ({ permissionDecision: "ask", permissionDecisionReason: question(hold) }),
   },
@@ -50,6 +50,6 @@ export const copilot: Host = {
   install: () => import("./install.ts"),
 };
 
-function isTyped(event: JsonObject): boolean {
-  return !(event.parentAgentId ?? event.parent_agent_id) && !String(event.prompt).includes("<system_notification>");
+function parentOf(event: JsonObject): unknown {
+  return event.parentAgentId ?? event.parent_agent_id;
 }
