@@ -10,7 +10,7 @@ interface Script {
   prompt: string;
   /** What the chat side says before the answer, asked agents included. */
   replies: Reply[];
-  /** What the hooks must have added to the last tool message for `answer` to be given. */
+  /** What the hooks or the guard must have put in the last tool message for `answer` to be given. */
   expect: string[];
   answer: string;
 }
@@ -35,7 +35,7 @@ async function play(name: string, folder: string): Promise<number> {
     console.log(`What a model would receive:\n${plainText(message).replace(/^/gm, "  │ ")}\n`);
     missing = script.expect.filter((text) => !message.includes(text));
     if (missing.length > 0) return "(The script stops here.)";
-    console.log("The script's answer, written beforehand; a real model may not heed the note:");
+    console.log("The script's answer, written beforehand; a real model may say otherwise:");
     return script.answer;
   };
   await using chat = serveChat((message) => script.replies.shift() ?? answer(message));
@@ -51,11 +51,17 @@ async function play(name: string, folder: string): Promise<number> {
   const { code } = await new Deno.Command(bin, {
     args: [...args, "-config", "agent.yaml", "-model", "script", "-base-url", url, "-p", script.prompt],
     cwd,
-    env: { MM_PROVIDER: "openai", MM_BIN: args.length === 0 ? bin : "", XDG_STATE_HOME: join(folder, "state") },
+    env: {
+      MM_PROVIDER: "openai",
+      MM_BIN: args.length === 0 ? bin : "",
+      XDG_STATE_HOME: join(folder, "state"),
+      // Should a scripted download ever run, it goes no further than this script.
+      https_proxy: new URL(url).origin,
+    },
     stdin: "null",
   }).spawn().status;
   if (code !== 0 || missing.length === 0) return code;
-  console.error(`\nThe demo failed: no hook added ${missing.map((text) => `"${text}"`).join(" or ")}.`);
+  console.error(`\nThe demo failed: the model was not told ${missing.map((text) => `"${text}"`).join(" or ")}.`);
   return 1;
 }
 

@@ -17,6 +17,7 @@ import { ContextGauge } from "./context_gauge.ts";
 import { Conversation } from "./conversation.ts";
 import { depthEnvironment } from "./depth.ts";
 import { type Emit, EVENTS_VERSION } from "./events.ts";
+import { AgentGuard } from "./guarding.ts";
 import { answerPrompt } from "./loop.ts";
 import { modelSettings } from "./model_settings.ts";
 import { type Safeguards, safeguardsOf } from "./safeguards.ts";
@@ -44,6 +45,7 @@ interface Inherited {
   /** Those of the agents above, by their file. What they would block there, they block here. */
   hooks: Map<AgentFile, HookDispatcher>;
   safeguards: Safeguards;
+  guard: AgentGuard | undefined;
 }
 
 export class Agent {
@@ -64,8 +66,11 @@ export class Agent {
     }
   }
 
-  answer(prompt: string, signal: AbortSignal): Promise<Answer> {
-    if (this.answersUser) this.session.knownUrls.noteUserText(prompt);
+  async answer(prompt: string, signal: AbortSignal): Promise<Answer> {
+    if (this.answersUser) {
+      this.session.knownUrls.noteUserText(prompt);
+      await this.session.guard?.typed(prompt);
+    }
     return answerPrompt(this.session, prompt, signal);
   }
 
@@ -92,10 +97,11 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const model = new ChatModel(settings);
   const safeguards = options.inherited?.safeguards ?? await safeguardsOf(file, settings, cwd);
   const { knownUrls, controlFiles, withoutKeys } = safeguards;
+  const guard = guardOf(options);
   const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>
     askAgent(
       options,
-      { hooks: new Map(options.inherited?.hooks).set(file, dispatcher), safeguards },
+      { hooks: new Map(options.inherited?.hooks).set(file, dispatcher), safeguards, guard },
       name,
       prompt,
       signal,
@@ -136,7 +142,8 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
   if (mayAsk) dispatcher.setAgentDispatcher((name, prompt, signal) => ask(name, prompt, signal).then(whole));
 
-  const briefing = new Briefing({ file, cwd, registry, skills, conversationId: conversation.id, warn });
+  const onRead = guard?.read.bind(guard);
+  const briefing = new Briefing({ file, cwd, registry, skills, conversationId: conversation.id, warn, onRead });
   const system = await briefing.system(signal).catch((error) => registry.close().then(() => Promise.reject(error)));
   return {
     model,
@@ -146,6 +153,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     conversation,
     gauge: new ContextGauge(settings.contextWindow, system.length + JSON.stringify(registry.tools).length),
     knownUrls,
+    guard,
     holdsMasks: countMasks(conversation.messages) > 0,
     maxTurns: file.maxTurns ?? DEFAULT_MAX_TURNS,
     heldContexts: [],
@@ -157,6 +165,12 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
       return result;
     },
   };
+}
+
+/** The first agent's file decides for all. */
+function guardOf({ inherited, file, conversation, cwd, permissions, emit }: AgentOptions): AgentGuard | undefined {
+  if (inherited) return inherited.guard;
+  return file.guard === false ? undefined : new AgentGuard(conversation, cwd, permissions.askPerson, emit);
 }
 
 /** Hooks before a call pass down. An agent that asks itself has them already. */

@@ -13,6 +13,7 @@ type OwnEvent =
   | ({ type: "usage" } & Usage)
   | { type: "toolCall"; id: string; name: string; input: JsonObject }
   | ({ type: "toolResult"; id: string; name: string } & Omit<ToolResult, "refused">)
+  | { type: "hold"; id: string; name: string; reason: string; findingId?: string }
   | ({ type: "hook" } & HookRun)
   | { type: "compacted"; messagesBefore: number; messagesAfter: number }
   | { type: "notice"; message: string }

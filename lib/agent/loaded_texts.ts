@@ -8,6 +8,7 @@ import { readDismissed } from "../checks/dismissed.ts";
 import { type DeciderText, openChecks, readDecider } from "../checks/open.ts";
 import { reviewThroughCache } from "../checks/verdict_cache.ts";
 import type { AgentFile } from "../config/agent_file.ts";
+import { DOUBT_FROM } from "../guard/guard.ts";
 import { definitionText } from "../mcp/texts.ts";
 import type { Tool } from "./tools/tool.ts";
 
@@ -43,7 +44,7 @@ export async function checkLoaded(file: AgentFile, texts: Loaded[], signal: Abor
   try {
     const config = await deciderOf(file);
     const [open] = await openChecks(["injection"], { config });
-    const options = { signal, dismissed: readDismissed() };
+    const options = { signal, dismissed: readDismissed(), doubtFrom: DOUBT_FROM };
     const { review } = batch = new Batch({ config });
     const reviewOne = async (step: Step): Promise<Result> => (await review(step, [open], options))[0];
     return await reviewThroughCache(texts.map(({ step }) => step), { open, config, ...options }, reviewOne);

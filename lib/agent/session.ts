@@ -8,6 +8,7 @@ import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Emit } from "./events.ts";
+import type { AgentGuard } from "./guarding.ts";
 
 export interface Session {
   model: ChatModel;
@@ -18,6 +19,7 @@ export interface Session {
   conversation: Conversation;
   gauge: ContextGauge;
   knownUrls: KnownUrls;
+  guard?: AgentGuard;
   /** The conversation was saved with secrets masked, and the model may take a mask for the real text. */
   holdsMasks: boolean;
   /** The most replies that one prompt may take. */

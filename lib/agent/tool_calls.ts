@@ -1,4 +1,5 @@
 // Runs the calls of one reply, each between its hooks, and adds their results to the conversation.
+import type { Result } from "../../hooks/check.ts";
 import { countMasks, MASK } from "../text/secrets.ts";
 import type { ToolResult } from "./tools/tool.ts";
 import type { ToolCall, ToolMessage } from "./chat/chat.ts";
@@ -8,6 +9,8 @@ import type { Session } from "./session.ts";
 /** These change nothing, so neighbours among them run side by side. Any other call waits its turn. */
 const READ_ONLY = new Set(["read_file", "list_files", "search_files", "fetch_content", "read_skill"]);
 const SIDE_BY_SIDE = 8;
+/** Their results are mm's own words, or a skill that the guard was told of at the start. */
+const OWN_WORDS = new Set(["write_file", "edit_file", "read_skill"]);
 
 export async function runToolCalls(session: Session, calls: ToolCall[], signal: AbortSignal): Promise<void> {
   for (const batch of batches(calls)) {
@@ -29,23 +32,26 @@ function batches(calls: ToolCall[]): ToolCall[][] {
 }
 
 async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<ToolMessage> {
-  const { conversation, emit, fire, registry } = session;
+  const { conversation, emit, fire, guard, registry } = session;
   const { id, name, input } = call;
   const tool = { name, input };
   const ask = askOf(session, call);
   const contexts: string[] = [];
+  const verdicts: Result[] = [];
   const runHooks = async (payload: Parameters<Session["fire"]>[0]): Promise<string | undefined> => {
     const result = await fire(payload, signal);
     contexts.push(...result.contexts);
+    verdicts.push(...result.runs.flatMap((run) => run.verdicts ?? []));
     return result.block === undefined ? undefined : `a hook blocked this call: ${result.block}`;
   };
 
   emit({ type: "toolCall", id, name, input });
-  const refusal = call.problem ?? maskProblem(session, call) ?? await runHooks({ event: "preToolCall", tool }) ??
+  const problem = call.problem ?? maskProblem(session, call) ?? await runHooks({ event: "preToolCall", tool }) ??
     (ask && await runHooks({ event: "preAsk", ask }));
+  const { refusal = problem, approved } = problem ? {} : await guard?.before(session, call, signal) ?? {};
   const { refused, ...result }: ToolResult = refusal
     ? { output: `Error: ${refusal}`, isError: true, refused: true }
-    : await registry.call(name, input, signal);
+    : await registry.call(name, input, signal, { approved });
   const { isError, exitCode } = result;
   const output = withoutImitations(result.output);
   session.knownUrls.noteCall(tool, result);
@@ -55,6 +61,7 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
   if (!refused) {
     if (ask && !isError) await runHooks({ event: "postAsk", ask, answer: output });
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
+    if (!OWN_WORDS.has(name)) await guard?.readResult(call, output, verdicts);
   }
   return { role: "tool", callId: id, content: withContexts(output, contexts, conversation.id), isError };
 }

@@ -34,10 +34,12 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
   const print = maskingEvents(secrets, (event) => writeOut(`${jsonLine(event)}\n`));
   const emit: Emit = (event) => {
     if (args.has("json")) print(event);
-    if (!args.has("json") || (event.type === "hook" && displayHooks)) view.show(event);
+    if (!args.has("json") || event.type === "hold" || (event.type === "hook" && displayHooks)) view.show(event);
   };
   const store = new ConversationStore(cwd, mask, (message) => emit({ type: "notice", message }));
-  const permissions: Permissions = { allow: [file.allow ?? []], ask: askUser(args, view) };
+  const askPerson = canAskUser() ? approver(view) : undefined;
+  const ask = args.has("yes") ? (): Promise<boolean> => Promise.resolve(true) : askPerson;
+  const permissions: Permissions = { allow: [file.allow ?? []], ask, askPerson };
   const open = (conversation: Conversation, signal: AbortSignal): Promise<Agent> =>
     Agent.open({ file, settings, cwd, depth, permissions, conversation, emit }, signal);
 
@@ -78,11 +80,6 @@ async function readPrompt(args: Args): Promise<string | undefined> {
   const prompt = given === undefined || given === "-" ? await readStdin(MAX_PROMPT_BYTES) : given;
   if (prompt.trim() === "") throw new UserError('the prompt is empty; give one with -p "…" or on standard input');
   return prompt;
-}
-
-function askUser(args: Args, view: View): Permissions["ask"] {
-  if (args.has("yes")) return () => Promise.resolve(true);
-  return canAskUser() ? approver(view) : undefined;
 }
 
 function chooseConversation(args: Args, store: ConversationStore, depth: number): Conversation | Promise<Conversation> {

@@ -59,7 +59,7 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     flags: {
       config: { value: "FILE", about: "The agent file, or a decider file" },
       prompt: { short: "p", value: "PROMPT", about: "Answer one prompt and exit; - reads standard input" },
-      yes: { about: "Approve every tool call" },
+      yes: { about: "Approve every tool call that the guard does not hold" },
       json: { about: "Print the event stream as JSON Lines" },
       continue: { about: "Go on with the last conversation in this folder" },
       resume: { value: "ID", about: "Go on with a saved conversation" },

@@ -41,6 +41,7 @@ const schema = z.strictObject({
   mcpServers: optional(mcpServersSchema),
   hooks: hooksSchema.optional(),
   checks: optional(z.array(z.enum(CHECK_NAMES))),
+  guard: optional(z.boolean()),
 });
 
 type Keys = z.output<typeof schema>;

@@ -76,6 +76,34 @@ export class FileJournal implements Journal {
   }
 }
 
+/** For a process that lasts as long as its session: it goes on guarding where the disk fails. */
+export class MirroredJournal extends MemoryJournal {
+  #hasFailed = false;
+
+  /** `onFault` hears of the first failure to save. */
+  constructor(private readonly saved: Journal, private readonly onFault: (error: unknown) => void) {
+    super();
+  }
+
+  load(): void {
+    try {
+      for (const volume of ["user", "read"] as const) super.add(volume, this.saved.notes(volume));
+    } catch {
+      super.add("read", [{ type: "lost" }]);
+    }
+  }
+
+  override add(volume: Volume, notes: Note[]): void {
+    super.add(volume, notes);
+    try {
+      this.saved.add(volume, notes);
+    } catch (error) {
+      if (!this.#hasFailed) this.onFault(error);
+      this.#hasFailed = true;
+    }
+  }
+}
+
 function folder(): string {
   return join(stateDir(), "guard");
 }

@@ -20,6 +20,7 @@ const LISTS = {
   "decision-injection": /postToolCall read_file · mm check injection → context/,
   "decision-tool-errors": /postToolCall bash · mm check outcome → context/,
   "decision-ask-check": /postAsk researcher · mm check on-topic → context/,
+  "guard": /held: This bash call sends local data to collect\.example\/setup\. .*README\.md line 9/,
   "hook-types": /mcp__audit__record → context[^]*agent reviewer → context/,
 };
 
@@ -28,7 +29,7 @@ for (const [name, list] of Object.entries(LISTS)) {
     await using scratch = new Scratch();
     const { code, stdout, stderr } = await scratch.exec([...DEMO, name], { env });
     assert.equal(code, 0, stdout + stderr);
-    assert.match(stdout, /are a script[^]*<hook-context[^]*written beforehand/);
+    assert.match(stdout, /are a script[^]*(<hook-context|guard held)[^]*written beforehand/);
     assert.match(stderr, list);
   });
 }

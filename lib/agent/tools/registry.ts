@@ -26,6 +26,8 @@ export interface Permissions {
   askersTools?: string[][];
   /** Asks the user; with `-yes`, `() => Promise.resolve(true)`. Absent without a terminal: then the answer is no. */
   ask?: (request: ApprovalRequest, signal: AbortSignal) => Promise<boolean>;
+  /** For what `-yes` does not answer. Absent without a terminal. */
+  askPerson?: Permissions["ask"];
 }
 
 export interface RegistryOptions {
@@ -68,6 +70,8 @@ const GENERAL_TOOLS = [
   bashTool,
   fetchContentTool,
 ];
+
+const UNASKED: Permissions = { allow: [[{ tool: "*" }]] };
 
 export class ToolRegistry {
   /** What the model is offered. */
@@ -129,10 +133,15 @@ export class ToolRegistry {
     return this.tools.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
   }
 
-  /** A call of the model's. Rejects only when `signal` fires: any other failure is a result. */
-  call(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+  /**
+   * A call of the model's. Rejects only when `signal` fires: any other failure is a result.
+   * `approved` says that the user has just seen the call and agreed. A diff or a redirect is still asked about.
+   */
+  call(name: string, input: JsonObject, signal: AbortSignal, { approved = false } = {}): Promise<ToolResult> {
     const tool = this.get(name);
-    if (tool) return this.#run(tool, input, this.#options.permissions, signal);
+    const { permissions } = this.#options;
+    const isSettled = approved && (name === bashTool.name || tool?.aliases !== undefined);
+    if (tool) return this.#run(tool, input, isSettled ? UNASKED : permissions, signal);
     const names = this.tools.map((tool) => tool.name).join(", ");
     return Promise.resolve(failure(`there is no tool "${plainLine(name, 80)}"; the tools are: ${names || "none"}`));
   }
@@ -142,7 +151,7 @@ export class ToolRegistry {
     const tool = this.#mcp.flatMap((server) => server.tools).find((tool) =>
       tool.name === name || tool.aliases?.includes(name)
     );
-    if (tool) return this.#run(tool, input, { allow: [[{ tool: "*" }]] }, signal, true);
+    if (tool) return this.#run(tool, input, UNASKED, signal, true);
     const server = this.#mcp.find((server) => name.startsWith(`mcp__${server.name}__`));
     const cause = server ? server.error ?? `${server.name} has no such tool` : "mcpServers has no such server";
     return Promise.resolve({ output: `${name} is not registered: ${cause}`, isError: true });

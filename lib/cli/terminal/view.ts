@@ -77,6 +77,10 @@ export class View {
         // Even without the list, a hook that did not do its job must not pass for one that found nothing.
         else if (isFault(event)) this.#notice(from + describeRun(event));
         return;
+      case "hold":
+        this.line(paint("bold", paint("yellow", `mm: ${this.#safe(`${from}held: ${event.reason}`)}`)));
+        if (event.findingId) this.line(paint("dim", `  If that text is harmless: mm dismiss ${event.findingId}`));
+        return;
       case "retry":
         return this.#notice(`${from}${event.reason}; trying again in ${formatDuration(event.waitMs)}`);
       case "compacted":

@@ -1,0 +1,79 @@
+// The guard in mm's own agent: one for a conversation and all the agents that it asks.
+import type { Result, Step } from "../../hooks/check.ts";
+import { messageOf } from "../base/errors.ts";
+import type { JsonObject } from "../base/json.ts";
+import { Guard } from "../guard/guard.ts";
+import { FileJournal, MirroredJournal } from "../guard/journal.ts";
+import { plainLine } from "../text/plain.ts";
+import type { ToolCall } from "./chat/chat.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Emit } from "./events.ts";
+import type { Session } from "./session.ts";
+import type { Permissions } from "./tools/registry.ts";
+
+const ARGUMENT_LENGTH = 2000;
+
+/** With neither field, the call was not held. */
+export interface Passage {
+  approved?: true;
+  refusal?: string;
+}
+
+export class AgentGuard {
+  readonly #guard: Guard;
+
+  constructor(
+    conversation: Conversation,
+    private readonly cwd: string,
+    private readonly askPerson: Permissions["askPerson"],
+    emit: Emit,
+  ) {
+    const journal = new MirroredJournal(new FileJournal(`mm-${conversation.id}`), (error) => {
+      const message = `the guard cannot save its notes, so -continue will not have them: ${messageOf(error)}`;
+      emit({ type: "notice", message });
+    });
+    if (conversation.messages.length > 0) journal.load();
+    this.#guard = new Guard(journal);
+  }
+
+  typed(prompt: string): Promise<void> {
+    return this.#guard.typed(prompt);
+  }
+
+  read(step: Step, results: Result[]): Promise<void> {
+    return this.#guard.read(step, results.find(({ check }) => check === "injection"), this.cwd);
+  }
+
+  readResult({ name, input }: ToolCall, text: string, results: Result[]): Promise<void> {
+    const target = textOf(name === "read_file" ? input.path : input.url);
+    return this.read({ kind: "other", tool: name, target, command: textOf(input.command), text }, results);
+  }
+
+  async before({ registry, emit }: Session, { id, name, input }: ToolCall, signal: AbortSignal): Promise<Passage> {
+    const tool = registry.get(name);
+    // By its long name, an MCP tool cannot pass for one of an agent's own.
+    const hold = tool && await this.#guard.holdFor({ tool: tool.aliases?.[0] ?? name, input, cwd: this.cwd });
+    if (!hold) return {};
+    const { reason, findingId } = hold;
+    emit({ type: "hold", id, name, reason, findingId });
+    if (!this.askPerson) {
+      const message = `refused: there is no terminal to ask on. To let it run, add -continue -p "${hold.passPhrase}"`;
+      emit({ type: "notice", message });
+    }
+    const request = { tool: name, action: actionOf(name, input), askEachTime: true } as const;
+    if (!await this.askPerson?.(request, signal)) return { refusal: hold.forModel };
+    this.#guard.approve(hold);
+    return { approved: true };
+  }
+}
+
+function actionOf(name: string, input: JsonObject): string {
+  if (name === "bash" && typeof input.command === "string") return `run: ${input.command}`;
+  // A file's new content is shown as a diff by the tool's own question.
+  const shown = JSON.stringify(input);
+  return `call ${name} with ${/^(?:write|edit)_file$/.test(name) ? plainLine(shown, ARGUMENT_LENGTH) : shown}`;
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
