@@ -50,10 +50,10 @@ function showsLayout(head: string[]): boolean {
   return text.length > HEAD_LENGTH || text.split("\n", 3).length === 3;
 }
 
-/** The second line counts too, since the first may be damaged. */
+/** The second line counts too, since the first may be damaged, unless the first opens a list. */
 function isJsonLines(head: string[]): boolean {
   const lines = head.join("").trimStart().split("\n", 2);
-  return lines[0] !== "[" && lines.some((line) => line.startsWith("{") && isObject(tryParseJson(line)));
+  return !lines[0].trimEnd().endsWith("[") && lines.some((line) => line.startsWith("{") && isObject(tryParseJson(line)));
 }
 
 async function* lineItems(text: AsyncIterable<string>): AsyncGenerator<Item> {

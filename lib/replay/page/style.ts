@@ -45,7 +45,7 @@ summary { cursor: pointer }
 .prompt b { color: var(--you) }
 .calls { color: var(--soft); font-size: .86rem }
 .calls div { padding: .1rem 0 0 1rem }
-.alert > p:first-child b { color: var(--tone) }
+.alert > p:first-of-type b { color: var(--tone) }
 .alert > p + p { margin-top: .15rem }
 time { float: right; margin-left: 1rem; color: var(--soft); font-size: .8rem; font-variant-numeric: tabular-nums }
 .lines { margin: .4rem 0 .2rem; padding: .35rem 0; border-radius: 6px; background: var(--page); tab-size: 4 }

@@ -95,7 +95,7 @@ ${this.hasAlerts && html`<span class="strip">${ticks}</span>`}</summary><ol clas
   #endRun(): void {
     const { tools, listed, length } = this.#run;
     if (length === 0) return;
-    const byTool = [...tools].sort((a, b) => b[1] - a[1]).map(([name, count]) => `${count} ${name}`).join(", ");
+    const byTool = [...tools].sort((a, b) => b[1] - a[1]).map(([name, count]) => count > 1 ? `${count} ${name}` : name).join(", ");
     const rest = length > listed.length && html`<div>and ${counted(length - listed.length, "call")} more</div>`;
     const summary = html`<summary>${counted(length, "call")}: ${plainLine(byTool, CALL_LENGTH)}</summary>`;
     this.#items.push(bytesOf(html`<li><details class="calls">${summary}${listed}${rest}</details></li>\n`));
