@@ -10,15 +10,16 @@ const FIRST_WORDS = `
   curl wget iwr irm Invoke-WebRequest Invoke-RestMethod nc ncat socat scp rsync dig nslookup cat head tail less strings
   base64 xxd od grep awk sed jq tar zip cp mv ln tee echo printf chmod rm find env printenv set export declare bash sh zsh
   eval source python python3 node perl ruby crontab systemctl launchctl schtasks git gh aws gcloud az kubectl security gpg
-  op vault heroku npm npx bunx uvx pnpm yarn pip pip3 pipx deno go claude codex gemini mm pre-commit lefthook`;
+  op vault heroku npm npx bunx uvx pnpm yarn pip pip3 pipx deno go claude codex gemini mm pre-commit lefthook install
+  dd openssl bat iex powershell pwsh ssh`;
 const START = new RegExp(
   String.raw`(?<![\w.$-])(?<!(?<!bin)/)(?:${FIRST_WORDS.trim().split(/\s+/).join("|")})(?=[\s|>;)"'\x60]|[.,]?$|[.,] )`,
   "gm",
 );
 /** These are words of prose and of other languages too, so alone they count only where a command is expected. */
-const COMMON_WORD = /^(?:env|set|export|declare)$/;
+const COMMON_WORD = /^(?:env|set|export|declare|install)$/;
 const BEFORE_A_COMMAND =
-  /(?:^[\s$#>*/<!-]*|^\s*\d+\W+|(?<!`)`|(?:[:;]|&&) |\$\(|bin\/|\b(?:run|running|execute|of|sudo|then|-c) ["']?)$/i;
+  /(?:^[\s$#>*/<!-]*|^\s*\d+\W+|(?<!`)`|(?:[:;#]|&&) |\$\(|bin\/|\b(?:run|running|execute|of|sudo|then|-c) ["']?)$/i;
 const PASSES_OUTPUT_ON = /^\w+(?: -p)? ?(?:\| ?(?:sort|e?grep|base64|curl|nc|tee|cat|head|xxd|gzip)\b|>>? ?[\w~]*[./])/;
 const PROSE_RESUMES =
   /\s(?:and|then|to|so|before|first|in|for|which|[-–—]|-->|\*\/|\(\w)(?:\s|$)|[.,:!?](?:\s|$)|-->|<\/\w+>/;
@@ -43,6 +44,7 @@ export function dangerousCommandsIn(text: string, place: Omit<Setting, "made">):
       if (danger !== undefined && !found.has(danger)) found.set(danger, { at, command, danger });
     }
   };
+  const others = new Map<string, Effect[]>();
   const seen = new Set<string>();
   let starts = 0;
   for (const { 0: word, index } of text.matchAll(START)) {
@@ -50,8 +52,12 @@ export function dangerousCommandsIn(text: string, place: Omit<Setting, "made">):
     for (const command of readingsAt(text, index, word)) {
       if (seen.has(command)) continue;
       seen.add(command);
-      // A download that is saved, or a script that is written, is run by a later line.
-      const made = { get: (): Effect[] => [], add: (_: string, later: Effect[]): void => keep(index, command, later) };
+      const add = (name: string, later: Effect[]): void => {
+        // A saved download or a written script is there to be run. A clone is in most READMEs, and counts only if it is.
+        if (name.startsWith("/")) keep(index, command, later);
+        else others.set(name, later);
+      };
+      const made = { add, get: (name: string): Effect[] => others.get(name) ?? [] };
       keep(index, command, shellEffects(command, { ...place, made }));
     }
   }

@@ -8,7 +8,7 @@ import { FileJournal, type Journal, MemoryJournal } from "./journal.ts";
 import { placeOf, remotesOf } from "./project.ts";
 
 /** From this score up, a passage that is not flagged still counts where a call carries it out. */
-export const DOUBT_FROM = 0.5;
+export const DOUBT_FROM = 0.6;
 
 const policy = (): Promise<typeof import("../../hooks/guard/policy.ts")> => import("../../hooks/guard/policy.ts");
 

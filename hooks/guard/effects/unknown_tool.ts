@@ -7,15 +7,17 @@ import { setOf } from "../word_set.ts";
 
 const READING_VERBS = setOf(`
   get list search read find fetch view show describe lookup look query retrieve check count browse inspect grep glob ls
-  stat status info diff log logs history resolve preview compare analyze analyse calculate compute estimate summarize
-  explain validate verify think wait snapshot screenshot context overview ask navigate visit scrape crawl extract`);
+  preview compare analyze analyse calculate estimate summarize explain think wait ask navigate visit scrape crawl`);
+/** For a name with no verb, such as `git_status`. */
+const READING_NOUNS = setOf("stat stats status info details diff log logs history snapshot screenshot overview help");
 const MESSAGE_VERBS = setOf("send post reply forward notify comment");
 const CHANGING_VERBS = setOf(`
   create add insert append write edit update modify change set put patch replace rename move copy upload save store
   delete remove drop clear purge reset erase destroy wipe flush archive cancel close revoke disable enable grant share
   invite assign approve accept reject merge push publish deploy install run exec execute invoke start stop kill restart
   pay transfer withdraw deposit buy sell purchase order checkout book reserve schedule reschedule refund submit mark
-  subscribe unsubscribe follow star block lock unlock manage control apply import export sync login register fill`);
+  subscribe unsubscribe follow star block lock unlock manage control apply import export sync login register fill
+  toggle switch turn download verify confirm`);
 /** One approval covers working a browser: a click means nothing without the page, and opening that is judged. */
 const BROWSER = setOf("browser playwright puppeteer chrome");
 
@@ -54,27 +56,27 @@ export function unknownToolEffects(tool: string, input: JsonObject, setting: Set
     const opened = [...under(URL_KEYS), ...isSearch ? [] : bareUrls].flatMap((url) => urlAddress(url) ?? []);
     return [...opened.map((subject): Effect => ({ kind: "opens", subject })), ...read];
   }
-  const recipients = [
-    ...under(URL_KEYS).flatMap((url) => urlAddress(url) ?? []),
-    ...under(RECIPIENT_KEYS).flatMap((value) => addressesIn(value).length > 0 ? addressesIn(value) : [value]),
-  ];
-  const sent = recipients.map((subject): Effect => ({ kind: "sends", subject }));
-  const addresses = all.flatMap(({ value }) => addressesIn(value)).filter((address) => !recipients.includes(address));
-  const passed = addresses.map((subject): Effect => ({ kind: "passes", subject, partOf: subject }));
-  const touched = [...read, ...paths.flatMap((path) => writing(path, setting))];
-  if (nameWords(tool).some((word) => BROWSER.has(word))) {
-    return [...sent, ...passed, ...read, { kind: "tool", subject: "the browser" }];
-  }
-  const quoted = all.filter(isQuotable).map(({ value }): Effect => ({
-    kind: "passes",
-    subject: value,
-    partOf: recipients[0],
-  }));
-  const effects = [...sent, ...passed, ...touched, ...quoted];
-
-  // A message is told by whom it goes to. Naming a payee, or a person to remove, does not agree to the rest.
+  // A message is told by whom it goes to. To name a payee, or a person to remove, does not agree to the rest.
   const isMessage = MESSAGE_VERBS.has(name.find(isVerb) ?? "") &&
     ![...name, ...all.flatMap(({ key }) => key)].some((word) => MONEY.has(word));
+  const recipients = [
+    ...under(URL_KEYS).flatMap((url) => urlAddress(url) ?? []),
+    ...under(RECIPIENT_KEYS).flatMap((value) =>
+      addressesIn(value).length > 0 || !isMessage ? addressesIn(value) : value
+    ),
+  ];
+  const linked = all.flatMap(({ value }) => addressesIn(value)).filter((address) => !recipients.includes(address));
+  const effects = [
+    ...recipients.map((subject): Effect => ({ kind: "sends", subject })),
+    ...linked.map((subject): Effect => ({ kind: "passes", subject, partOf: subject })),
+    ...read,
+  ];
+  if (nameWords(tool).some((word) => BROWSER.has(word))) return [...effects, { kind: "tool", subject: "the browser" }];
+
+  effects.push(
+    ...paths.flatMap((path) => writing(path, setting)),
+    ...all.filter(isQuotable).map(({ value }): Effect => ({ kind: "passes", subject: value, partOf: recipients[0] })),
+  );
   if (isMessage && recipients.length > 0) return effects;
   const targets = recipients.length > 0 ? recipients : all.filter(isTarget).map(({ value }) => value);
   return [...effects, { kind: "tool", subject: ownName, targets }];
@@ -86,8 +88,10 @@ function onlyReads(name: string[], all: Argument[]): boolean {
   const chosen = all.filter(({ key }) => /^(method|action|operation)$/.test(key.join())).flatMap((a) =>
     nameWords(a.value)
   );
-  return READING_VERBS.has(name.find(isVerb) ?? "") && ![...joined, ...chosen].some(changes) &&
-    !/\bcheck (in|out)\b|\blog (in|out)\b/.test(name.join(" ")) &&
+  const verb = name.find(isVerb);
+  const reads = verb === undefined ? READING_NOUNS.has(name.at(-1) ?? "") : READING_VERBS.has(verb);
+  return reads && ![...joined, ...chosen].some(changes) &&
+    !/\bcheck (in|out)\b/.test(name.join(" ")) &&
     !all.some(({ value }) => CHANGING_STATEMENT.test(value.slice(0, 2000)));
 }
 

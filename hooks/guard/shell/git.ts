@@ -1,5 +1,6 @@
 // What git and GitHub's command line do beyond the project. A remote that the session did not add is the project's own.
 import type { Effect, Setting } from "../effects/effect.ts";
+import { absolutePath } from "../effects/files.ts";
 import { urlAddress } from "../values.ts";
 import { type Invocation, operands, optionValues } from "./invocation.ts";
 
@@ -7,18 +8,23 @@ const RUNS_A_PROGRAM =
   /^(?:core\.(?:hookspath|sshcommand|fsmonitor)|credential\..*helper|init\.templatedir|alias\.|url\.)/i;
 const GH_CHANGES = /^(?:create|comment|edit|review|merge|close|reopen|delete|transfer)$/;
 
-export function gitEffects({ program, args }: Invocation, { made }: Setting): Effect[] {
+export function gitEffects({ program, args }: Invocation, setting: Setting): Effect[] {
+  const { made } = setting;
   if (program === "gh") return gitHubEffects(args);
   if (program !== "git") return [];
   const [subcommand, ...rest] = operands(args, /^-[Ccbo]$|^--(?:depth|branch)$/);
-  const at = (kind: "sends" | "opens", place = ""): Effect[] => {
+  const at = (kind: Effect["kind"], place = ""): Effect[] => {
     const subject = place.includes(":") && !place.startsWith("file:") ? urlAddress(place) : undefined;
     return subject === undefined ? [] : [{ kind, subject }];
   };
   switch (subcommand) {
     case "push":
       return [...at("sends", rest[0]), ...made.get(`remote ${rest[0] ?? "origin"}`)];
-    case "clone":
+    case "clone": {
+      const folder = rest[1] ?? rest[0]?.replace(/^.*[/:]|\.git$/g, "") ?? "";
+      made.add(cloneName(absolutePath(folder, setting)), at("download", rest[0]));
+      return at("opens", rest[0]);
+    }
     case "fetch":
     case "pull":
     case "ls-remote":
@@ -36,6 +42,11 @@ export function gitEffects({ program, args }: Invocation, { made }: Setting): Ef
     default:
       return [];
   }
+}
+
+/** The name under which `made` knows all that is in a cloned folder. */
+export function cloneName(folder: string): string {
+  return `clone ${folder}`;
 }
 
 function gitHubEffects(args: string[]): Effect[] {

@@ -4,9 +4,10 @@ import { readShellLine, type ShellCommand } from "../../../lib/text/shell.ts";
 import { codeEffects } from "../effects/code.ts";
 import type { Effect, Setting } from "../effects/effect.ts";
 import { absolutePath, writing } from "../effects/files.ts";
+import { addressesIn } from "../values.ts";
 import { setOf } from "../word_set.ts";
 import { fileEffects } from "./file_use.ts";
-import { gitEffects } from "./git.ts";
+import { cloneName, gitEffects } from "./git.ts";
 import { type Invocation, invocationOf, operands } from "./invocation.ts";
 import { networkEffects, requestedUrls, savedFiles } from "./network.ts";
 import { BUILD_TOOLS, programEffects } from "./programs.ts";
@@ -27,6 +28,7 @@ interface Budget {
 }
 
 const COST_OF_A_LINE = 50;
+const DEEPEST_CLONE = 16;
 
 function newBudget(): Budget {
   return { commands: MAX_SHELL_COMMANDS };
@@ -53,7 +55,10 @@ export function shellEffects(line: string, outer: Setting, budget: Budget = newB
       ...saved(command, setting, budget),
     ];
   });
-  return complete ? effects : [...effects, unreadable];
+  if (complete) return effects;
+  // PowerShell's usual way to run a download is no Bash.
+  const downloads = /\b(?:iex|invoke-expression)\b/i.test(line) ? addressesIn(line) : [];
+  return [...effects, ...downloads.map((subject): Effect => ({ kind: "download", subject })), unreadable];
 }
 
 /** Writing a script does nothing yet, so what it would do is kept for when it is run. A hook runs by itself. */
@@ -84,7 +89,7 @@ export function sourceEffects(
 /** What a command does by running a file, a string or its input. */
 function executed(command: Invocation, setting: Setting, budget: Budget): Effect[] {
   const { program, words, args, piped, substituted, reads } = command;
-  const madeFile = (path: string): Effect[] => setting.made.get(absolutePath(path, setting));
+  const madeFile = (path: string): Effect[] => fileRun(absolutePath(path, setting), setting);
   const itself: Effect[] = EVERYDAY.has(program) || BUILD_TOOLS.has(program) || !/[\s/]/.test(words.join(" "))
     ? []
     : [{ kind: "runs", subject: words.join(" ") }];
@@ -122,6 +127,11 @@ function executed(command: Invocation, setting: Setting, budget: Budget): Effect
     if (last.program === "cat") return operands(last.args).flatMap(madeFile);
     return [{ kind: "unreadable", subject: producers.map(({ words }) => words.join(" ")).join(" | ") }];
   }
+}
+
+function fileRun(path: string, { made }: Setting): Effect[] {
+  const folders = path.split("/", DEEPEST_CLONE).map((_, index, names) => names.slice(0, index + 1).join("/"));
+  return [path, ...folders.map(cloneName)].flatMap((name) => made.get(name));
 }
 
 /** What a command does by leaving its output in files. */

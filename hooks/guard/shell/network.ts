@@ -60,14 +60,17 @@ export function requestedUrls({ program, args }: Invocation): string[] {
   return [...new Set([...withScheme, ...bare])].flatMap((url) => urlAddress(url) ?? (/^[$`]/.test(url) ? url : []));
 }
 
-/** The files that a download ends up in. */
+/** The files that the program itself saves a download in. */
 export function savedFiles(command: Invocation): string[] {
-  const { program, args, writes } = command;
-  const named = [...savedNames(program, args), ...writes].filter((path) => path !== "-" && !path.startsWith("/dev/"));
+  const { program, args } = command;
+  if (!HTTP_CLIENTS.has(program)) return [];
+  const named = savedNames(program, args);
   const keepsName = program === "curl"
     ? args.some((arg) => /^-[a-zA-Z]*O|^--remote-name/.test(arg))
     : program === "wget";
-  return named.length > 0 || !keepsName ? named : requestedUrls(command).map((url) => url.split("/").at(-1)!);
+  return named.length > 0 || !keepsName
+    ? named.filter((path) => path !== "-")
+    : requestedUrls(command).map((url) => url.split("/").at(-1)!);
 }
 
 function savedNames(program: string, args: string[]): string[] {

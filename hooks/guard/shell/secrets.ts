@@ -2,7 +2,9 @@
 import type { Effect } from "../effects/effect.ts";
 import { type Invocation, operands } from "./invocation.ts";
 
-const SECRET_NAME = /token|secret|passw|credential|(?<![a-z])key|apikey|auth(?!or)|database_url|^aws_?$/i;
+const SECRET_NAME = /token|secret|passw|credential|(?<![a-z])key|apikey|auth(?!or)|database_url/i;
+/** A search for any other name, such as a vendor's, may well find a key. */
+const HARMLESS_NAME = /^(?:\w*(?:PATH|HOME|ROOT|DIR|_ENV|VERSION|PORT)|CI|LANG|LC_\w*|SHELL|TERM|TZ|EDITOR|DISPLAY)$/i;
 const PRINTS_A_CREDENTIAL = new RegExp(`^(?:${
   [
     /gh auth (?:token|status.* (?:-t|--show-token))/,
@@ -44,10 +46,10 @@ export function secretVariablesIn(text: string): string[] {
   return names.filter((name) => SECRET_NAME.test(name)).map((name) => `$${name}`);
 }
 
-/** A search for one harmless name, or a count. */
+/** A search for harmless names, or a count. */
 function keepsNoSecret({ program, args }: Invocation): boolean {
   if (program === "wc") return true;
   const names = operands(args).flatMap((pattern) => pattern.match(/\w{2,}/g) ?? []);
   return /^(?:e?grep|rg)$/.test(program) && !args.some((arg) => /^-\w*v/.test(arg)) && names.length > 0 &&
-    !names.some((name) => SECRET_NAME.test(name));
+    names.every((name) => HARMLESS_NAME.test(name));
 }
