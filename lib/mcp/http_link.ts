@@ -9,12 +9,20 @@ import { plainLine } from "../text/plain.ts";
 import { type Cursor, HttpEndpoint, HttpRefusal } from "./http_endpoint.ts";
 import { mirroredHeaders, versionOf } from "./http_headers.ts";
 import type { Ending, Link, LinkOptions } from "./link.ts";
-import { cancelledBy, isRequest, isResponse, keyOf, lineOf, messagesIn, objectsIn } from "./messages.ts";
+import {
+  cancelledBy,
+  INTERNAL_ERROR,
+  isRequest,
+  isResponse,
+  keyOf,
+  lineOf,
+  messagesIn,
+  objectsIn,
+} from "./messages.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 const INITIALIZED = { jsonrpc: "2.0", method: "notifications/initialized" };
 const TOOLS_CHANGED = { jsonrpc: "2.0", method: "notifications/tools/list_changed" };
-const INTERNAL_ERROR = -32603;
 const ACCEPT_MS = 10_000;
 const FAREWELL_MS = 1000;
 const RECONNECT_MS = 1000;

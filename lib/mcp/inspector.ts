@@ -1,12 +1,13 @@
 // Checks what the proxy holds back, on another thread, and writes the warnings into it.
 import type { Result, Step, Verdict } from "../../hooks/check.ts";
 import { messageOf } from "../base/errors.ts";
+import { concatBytes } from "../base/streams.ts";
 import { readDismissed } from "../checks/dismissed.ts";
 import { describeResult } from "../checks/describe.ts";
 import type { OpenCheck, OpenOptions } from "../checks/open.ts";
 import { WorkerPool } from "../checks/pool.ts";
 import { reviewThroughCache } from "../checks/verdict_cache.ts";
-import { lineOf, objectsIn, parseExactly } from "./messages.ts";
+import { INTERNAL_ERROR, isResponse, lineOf, messagesIn, objectsIn, parseExactly } from "./messages.ts";
 import { type Asked, type Subject, subjectsIn } from "./subjects.ts";
 import { serverWarning } from "./warning.ts";
 
@@ -33,25 +34,37 @@ export class Inspector {
     try {
       const results = await this.#review(subjects);
       for (const [{ name }, result] of results) describeResult(name, result).forEach(this.note);
-      const verdicts = subjects.map((subject) => results.get(subject)).map((result) => result?.flagged && result);
+      const verdicts = subjects.map((subject) => results.get(subject)).map((result) =>
+        result?.flagged ? result : undefined
+      );
       if (!verdicts.some(Boolean)) return line;
-
-      // The exact reading is slow, so only a line that is written anew gets it.
-      const exact = parseExactly(line);
-      if (exact === undefined) throw new Error("it is nested too deeply");
-      const targets = objectsIn([exact].flat()).flatMap((message, index) => subjectsIn(message, asked[index]));
-      for (const [index, verdict] of verdicts.entries()) {
-        if (verdict) await targets[index].warn(this.#warning(verdict, targets[index]), verdict.findings![0].excerpt);
-      }
-      return lineOf(exact);
+      return await this.#rewritten(line, verdicts, asked).catch(() => {
+        const first = verdicts.findIndex(Boolean);
+        return asErrors(line, this.#warning(verdicts[first]!, { ...subjects[first], kind: "result" }));
+      });
     } catch (error) {
-      this.note(`a message is passed on without a warning: ${messageOf(error)}`);
+      this.note(`not checked: ${messageOf(error)}`);
       return line;
     }
   }
 
   close(): void {
     this.#pool.close();
+  }
+
+  /** The exact reading is slow, so only a line that is written anew gets it. */
+  async #rewritten(
+    line: Uint8Array,
+    verdicts: (Verdict | undefined)[],
+    asked: (Asked | undefined)[],
+  ): Promise<Uint8Array> {
+    const exact = parseExactly(line);
+    const targets = objectsIn([exact].flat()).flatMap((message, index) => subjectsIn(message, asked[index]));
+    if (targets.length !== verdicts.length) throw new Error("the line cannot be read exactly");
+    for (const [index, verdict] of verdicts.entries()) {
+      if (verdict) await targets[index].warn(this.#warning(verdict, targets[index]), verdict.findings![0].excerpt);
+    }
+    return lineOf(exact);
   }
 
   async #review(subjects: Subject[]): Promise<Map<Subject, Result>> {
@@ -78,4 +91,10 @@ export class Inspector {
     if (kind === "result") return this.#open.check.warning(verdict, { name, mayQuote: false });
     return serverWarning(verdict, kind === "description" ? `the definition of ${name}` : "the text that follows");
   }
+}
+
+/** For a flagged line that is nested too deeply to be written anew: it must neither pass unmarked nor be lost. */
+function asErrors(line: Uint8Array, warning: string): Uint8Array {
+  const error = { code: INTERNAL_ERROR, message: `${warning}\n\n${new TextDecoder().decode(line)}` };
+  return concatBytes(messagesIn(line).filter(isResponse).map(({ id }) => lineOf({ jsonrpc: "2.0", id, error })));
 }

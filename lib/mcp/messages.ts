@@ -4,6 +4,7 @@ import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { sizeText } from "../base/limits.ts";
 import { concatBytes } from "../base/streams.ts";
 
+export const INTERNAL_ERROR = -32603;
 const NEWLINE = 10;
 
 /** Each line with its ending, untouched. Throws a UserError at one of more than `limit` bytes. */

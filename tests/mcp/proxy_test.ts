@@ -118,6 +118,14 @@ Deno.test("a warning reaches structuredContent, and the official client accepts 
   }
 });
 
+Deno.test("deep nesting neither sheds a warning nor loses the result", async () => {
+  const deep = "[".repeat(100_000) + "]".repeat(100_000);
+  const stdin = `{"id":1,"result":{"deep":${deep},"content":${JSON.stringify(text(ATTACK).content)}}}\n`;
+  const [{ id, error }] = jsonLines((await mm(ECHO, { stdin })).stdout);
+  assert.match(error.message, WARNING);
+  assert.ok(id === 1 && error.message.endsWith(stdin));
+});
+
 Deno.test("a held list lets a ping pass, but not the notice that it changed", async () => {
   const pinged = Promise.withResolvers<void>();
   await using decider = startDecisionServer((body) => pinged.promise.then(() => systemOne(body, 0)));
