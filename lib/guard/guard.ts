@@ -3,6 +3,7 @@
 import type { Result, Step } from "../../hooks/check.ts";
 import { type Call, mayDismiss } from "../../hooks/guard/call.ts";
 import type { Hold } from "../../hooks/guard/hold.ts";
+import type { Place } from "../../hooks/guard/place.ts";
 import { messageOf } from "../base/errors.ts";
 import { FileJournal, type Journal, MemoryJournal } from "./journal.ts";
 import { placeOf, remotesOf } from "./project.ts";
@@ -22,19 +23,24 @@ export function guardInMemory(): Guard {
 
 /** Each method fails where the notes cannot be read or written, and the person must then be told. */
 export class Guard {
+  readonly #places = new Map<string | undefined, Place>();
+
   constructor(private readonly journal: Journal) {}
 
   /** Only for the person's own words: not a notification, nor a brief that a model wrote. */
   async typed(text: string): Promise<void> {
     const { notesOnNamed, notesOnPassPhrases } = await policy();
     const known = this.journal.notes("user");
-    this.journal.add("user", [...notesOnNamed(text, placeOf(undefined), known), ...notesOnPassPhrases(text, known)]);
+    this.journal.add("user", [
+      ...notesOnNamed(text, this.#placeOf(undefined), known),
+      ...notesOnPassPhrases(text, known),
+    ]);
   }
 
   /** For every result, flagged or not, with the injection check's verdict if there is one. */
   async read(step: Step, verdict: Result | undefined, cwd?: string): Promise<void> {
     const { notesOnNamed, notesOnRead } = await policy();
-    const place = placeOf(cwd);
+    const place = this.#placeOf(cwd);
     const notes = await notesOnRead(step, verdict, place);
     if (notes.length === 0) return;
     // Only the remotes from before the first suspect text are the project's own.
@@ -47,7 +53,7 @@ export class Guard {
     if (this.journal.isEmpty("read") && !mayDismiss(call)) return undefined;
     const [{ judge }, { readDismissed }] = await Promise.all([policy(), import("../checks/dismissed.ts")]);
     const known = [...this.journal.notes("user"), ...this.journal.notes("read")];
-    const { hold, notes } = judge(call, known, placeOf(call.cwd), readDismissed());
+    const { hold, notes } = judge(call, known, this.#placeOf(call.cwd), readDismissed());
     try {
       this.journal.add("read", notes.filter(({ type }) => type !== "held"));
       this.journal.add("user", notes.filter(({ type }) => type === "held"));
@@ -67,5 +73,10 @@ export class Guard {
   async ran(call: Call): Promise<void> {
     const held = this.journal.notes("user").filter(({ type }) => type === "held");
     if (held.length > 0) this.journal.add("user", (await policy()).notesOnRun(call, held));
+  }
+
+  #placeOf(cwd: string | undefined): Place {
+    if (!this.#places.has(cwd)) this.#places.set(cwd, placeOf(cwd));
+    return this.#places.get(cwd)!;
   }
 }
