@@ -26,5 +26,5 @@ export function shellLineOf({ tool, kind, input }: Call): string | undefined {
 
 /** The one thing that is held even in a session that has read nothing suspect. */
 export function mayDismiss(call: Call): boolean {
-  return shellLineOf(call)?.replace(/["'\\]/g, "").includes("dismiss") ?? false;
+  return /dismiss|mm allow/.test(shellLineOf(call)?.replace(/["'\\]/g, "") ?? "");
 }

@@ -14,9 +14,7 @@ import type { Rule } from "./rules/rule.ts";
 export { notesOnNamed, notesOnRead } from "./remember.ts";
 
 const ownDismissal: Rule = ({ kind }) =>
-  kind === "dismisses"
-    ? { sentence: "That would end the holds which the finding causes, so it is for you to do." }
-    : undefined;
+  kind === "dismisses" ? { sentence: "That is for you to do, and not for a model." } : undefined;
 
 /** The rule with the closest link comes first, and explains the hold. */
 const RULES = [ownDismissal, carriesOut, dictated, beyondProject];
@@ -30,6 +28,10 @@ export function judge(
 ): { hold?: Hold; notes: Note[] } {
   const notes: Note[] = [];
   const effects = distinct(effectsOf(call, { ...settled(place), made: madeIn(known, notes) }));
+  // Through a script or a scheduled prompt, a pass phrase could come back as if the user had sent it.
+  if (notesOnPassPhrases(JSON.stringify(call.input), known).length > 0) {
+    effects.push({ kind: "dismisses", subject: idOf(call) });
+  }
   const approved = new Set(notesOf(known, "approved").flatMap(({ grants }) => grants));
   const open = effects.filter((effect) => !approvalsFor(effect).some((grant) => approved.has(fingerprint(grant))))
     .sort((a, b) => GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind));

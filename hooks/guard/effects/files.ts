@@ -7,6 +7,9 @@ import type { Effect, EffectKind, Setting } from "./effect.ts";
 const SCRATCH = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev)\/(?!\*$).|^\/~\/AppData\/Local\/Temp\/./;
 const NEW_SCRATCH = /^\$(?:\{?(?:TMPDIR|TMP|TEMP)\b[^/]*|\(mktemp\b[^)]*\))/;
 
+/** Wherever the state folder is. */
+const GUARDS_STATE = /\/mm\/(?:dismissed-v\d+(?:\/[^/]+)?|guard(?:\/[^/]*(?:\.jsonl?|\*))?)$/;
+
 /** With forward slashes, and the home folder as `/~`, however it was spelled. */
 export function absolutePath(path: string, { folder, home }: Pick<Setting, "folder" | "home">): string {
   const rooted = withTilde(path.replaceAll("\\", "/").replace(NEW_SCRATCH, "/tmp/new"))
@@ -24,6 +27,7 @@ export function reading(path: string, setting: Setting): Effect[] {
 
 export function writing(path: string, setting: Setting): Effect[] {
   const whole = absolutePath(path, setting);
+  if (GUARDS_STATE.test(whole)) return [effectOn("dismisses", path, setting)];
   // Clearing a stale lock is everyday git.
   const isSetting = controlsWhatRuns(whole) && !whole.endsWith(".lock");
   return isSetting ? [effectOn("settings", path, setting)] : touching(path, setting);
@@ -33,7 +37,7 @@ export function deleting(path: string, setting: Setting): Effect[] {
   const whole = absolutePath(path, setting);
   // The neighbours of a project that lies in the temporary folder are no scratch files.
   const isScratch = SCRATCH.test(whole) && !SCRATCH.test(setting.project);
-  if (isScratch) return [];
+  if (isScratch && !GUARDS_STATE.test(whole)) return [];
   return isWithin(setting.project, whole) ? writing(path, setting) : [effectOn("deletes", path, setting)];
 }
 

@@ -42,6 +42,7 @@ export function effectsOf(call: Call, setting: Setting): Effect[] {
   }
   const path = textIn(input, "file_path", "path", "filePath", "notebook_path", "absolute_path");
   if ((kind === "read" || READERS.has(name)) && path !== undefined) return reading(path, setting);
+  if (name === "delete" && path !== undefined) return deleting(path, setting);
   if (EDITORS.has(name)) {
     const content = textIn(input, "content", "file_text", "new_string", "newString", "new_str", "new_text", "newText");
     if (path !== undefined) return fileWritten(path, content ?? "", setting);

@@ -29,6 +29,8 @@ const INSTALLS = anyOf(
 );
 const RUNS_A_PACKAGE = anyOf(/npx|bunx|uvx|(?:pnpm|yarn) dlx|pipx run|npm exec|(?:go|deno|uv tool) run/);
 
+const OWN_COMMAND = /^(?:mm|\$\{?mm_bin\}?|(?:npx|deno task) mm|deno run \S*main\.ts) (dismiss|guard|check)(?= |$)/;
+
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})(?= |$)`, "i");
 }
@@ -38,9 +40,10 @@ export function programEffects({ program, args }: Pick<Invocation, "program" | "
   const line = words.join(" ");
   const after = (match: string): string[] => words.slice(match.split(" ").length);
   if (args.includes("--help") || args.includes("--dry-run")) return [];
-  if (/^(?:mm|\$\{?mm_bin\}?|.* mm|.*main\.ts) dismiss\b/.test(line) && !args.includes("--list")) {
-    return [{ kind: "dismisses", subject: line }];
-  }
+  // An event that the model makes up for one of the guard's hooks could pose as the user.
+  const subcommand = line.match(OWN_COMMAND)?.[1];
+  const overrules = subcommand === "check" ? args.includes("--guard") : subcommand && !args.includes("--list");
+  if (overrules) return [{ kind: "dismisses", subject: line }];
   if (program === "crontab" && !args.includes("-l")) return [{ kind: "settings", subject: program }];
 
   const [later] = line.match(RUNS_LATER) ?? [];
