@@ -144,7 +144,8 @@ Deno.test("Cursor's shell output is in the event, and its file text is not", asy
 Deno.test("Cursor's summary of a search or a fetch is not taken for their text", async () => {
   const grep = cursorEvent("Grep", { pattern: "x" }, { pattern: "x", success: true });
   const fetch = cursorEvent("Fetch", { url: "u" }, { url: "u", status_code: 200, content_length: 9 });
-  for (const event of [grep, fetch]) await assert.rejects(replay(event), /does not show/);
+  const resource = cursorEvent("FetchMcpResource", {}, { uri: "u", content_type: "text", content_length: 9 });
+  for (const event of [grep, fetch, resource]) await assert.rejects(replay(event), /does not show/);
   assert.equal((await replay(cursorEvent("MCP:get", {}, { url: "u" }))).seen.injection, "url: u");
 });
 

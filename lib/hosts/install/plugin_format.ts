@@ -32,6 +32,7 @@ function moduleText(host: string, hooks: Hook[], adapter: string): string {
   return `${MARK}1. Installing again replaces this file, and uninstalling removes it.
 import { execFile } from "node:child_process";
 
+// prettier-ignore
 const HOOKS = ${JSON.stringify(list, null, 2)};
 
 async function mm(event, fields) {
@@ -46,7 +47,7 @@ async function mm(event, fields) {
     });
     return JSON.parse(printed || "{}");
   } catch {
-    return { notice: "mm: not checked: its hook failed or timed out. See: mm hooks status" };
+    return { notice: "mm: not checked, nor guarded: a hook failed or timed out. See: mm hooks status" };
   }
 }
 ${adapter}`;
