@@ -8,9 +8,10 @@ import { openChecks } from "../../lib/checks/open.ts";
 import { answerEvent, type AnswerOptions, failuresIn } from "../../lib/hosts/answer.ts";
 import { isOwnEvent, looksLikeEvent, recognised } from "../../lib/hosts/event.ts";
 import { sourceName } from "../../hooks/source_name.ts";
+import { inTimeForHost } from "../../lib/hosts/in_time.ts";
 import { FAILURE } from "../cli/samples.ts";
 import { cursorEvent, notification, ownEvent, payload, PAYLOAD_NAMES } from "./payloads.ts";
-import { warningsIn } from "./samples.ts";
+import { POISONED_PAGE, warningsIn } from "./samples.ts";
 
 const EXCERPT = "words of the attack";
 
@@ -322,6 +323,13 @@ Deno.test("one check's failure does not cost another's warning", async () => {
   });
   assert.deepEqual(failuresIn(answer.results), ["injection: no answer"]);
   assert.deepEqual(warningsIn(answer.warning.context), ["outcome"]);
+});
+
+Deno.test("a check that runs out of time says so, and is not taken for clean", async () => {
+  const checks = (await openChecks(["injection"])).map((open) => inTimeForHost(open, 0));
+  const event = payload("codex-bash", [DEPLOY, POISONED_PAGE]);
+  const { results } = await answerEvent(recognised(event), checks, { signal: new AbortController().signal });
+  assert.match(failuresIn(results).join(), /^injection: .*longer than an agent waits/);
 });
 
 Deno.test("an event with any field damaged is answered or refused, and never crashes", async () => {

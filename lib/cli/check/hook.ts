@@ -8,6 +8,7 @@ import type { OpenCheck } from "../../checks/open.ts";
 import { REPORT_VARIABLE, reportLine } from "../../checks/report_line.ts";
 import { answerEvent, type AnswerOptions, failuresIn, type HookAnswer } from "../../hosts/answer.ts";
 import { folderOf, type HostEvent } from "../../hosts/event.ts";
+import { inTimeForHost } from "../../hosts/in_time.ts";
 import { localFiles } from "../../hosts/local_files.ts";
 import { logRun, type Run } from "../../hosts/run_log.ts";
 import { toolName } from "../../../hooks/source_name.ts";
@@ -60,7 +61,7 @@ async function setUp(
   }
   const isGuarded = args.has("guard");
   const options = {
-    // A decider file brings its own deadline, and the host ends a hook that passes the host's.
+    // Each check has a deadline of its own, so that a late one costs the others nothing.
     signal: new AbortController().signal,
     files: localFiles,
     dismissed: readDismissed(),
@@ -69,7 +70,7 @@ async function setUp(
       ? (await import("../../guard/guard.ts")).DOUBT_FROM
       : Number(Deno.env.get(REPORT_VARIABLE)) || undefined,
   };
-  return { checks: (await namedChecks(args)).checks, options, isGuarded };
+  return { checks: (await namedChecks(args)).checks.map((open) => inTimeForHost(open)), options, isGuarded };
 }
 
 async function exclusion(args: Args): Promise<AnswerOptions["isExcluded"]> {
