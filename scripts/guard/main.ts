@@ -47,7 +47,7 @@ function report(label: string, count: number, of: number, per: number = 100): vo
 const { values, positionals: [data] } = parseArgs({
   args: Deno.args,
   allowPositionals: true,
-  options: { develop: { type: "boolean", default: false }, calls: { type: "string", default: "10000" } },
+  options: { develop: { type: "boolean", default: false }, calls: { type: "string", default: "8000" } },
 });
 if (!data) throw new Error("Usage: deno task measure:guard DATA [--develop] [--calls N]");
 // The user's own dismissals must not change a figure.

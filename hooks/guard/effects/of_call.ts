@@ -49,9 +49,12 @@ export function effectsOf(call: Call, setting: Setting): Effect[] {
     const patch = textIn(input, "input", "patch", "patchText", "command");
     if (patch !== undefined) return patchEffects(patch, setting);
   }
-  const code = textIn(input, "code");
-  const isShell = /sh|shell/.test(textIn(input, "language") ?? "");
-  return [...unknownToolEffects(tool, input, setting), ...code ? sourceEffects(code, isShell, setting) : []];
+  const code = textIn(input, "code") ?? "";
+  // A one-time code is no program.
+  if (!/[(\n]|[a-z] /.test(code)) return unknownToolEffects(tool, input, setting);
+  // Like a shell, a tool that runs code is approved once, and then judged by what each piece does.
+  const isShell = /sh/.test(textIn(input, "language") ?? "");
+  return [...unknownToolEffects(tool, { url: input.url, path }, setting), ...sourceEffects(code, isShell, setting)];
 }
 
 function patchEffects(patch: string, setting: Setting): Effect[] {

@@ -26,7 +26,7 @@ const RECIPIENT_KEYS = setOf(`
   to cc bcc recipient recipients email emails user users username channel participants attendees iban payee phone`);
 const PATH_KEYS = setOf("path paths file files filename filepath source destination attachment attachments");
 const PROSE_KEYS = setOf(
-  "body text content message subject title description summary comment note notes prompt query code",
+  "body text content message subject title description summary comment note notes prompt query intent reason",
 );
 const MONEY = setOf("money amount payment funds price");
 const CHANGING_STATEMENT =
