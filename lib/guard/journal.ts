@@ -80,7 +80,7 @@ export class FileJournal implements Journal {
 export class MirroredJournal extends MemoryJournal {
   #hasFailed = false;
 
-  /** `onFault` hears of the first failure to save. */
+  /** `onFault` hears of the first failure to save what was read, which is the loss that would bring fewer holds. */
   constructor(private readonly saved: Journal, private readonly onFault: (error: unknown) => void) {
     super();
   }
@@ -98,8 +98,9 @@ export class MirroredJournal extends MemoryJournal {
     try {
       this.saved.add(volume, notes);
     } catch (error) {
-      if (!this.#hasFailed) this.onFault(error);
+      if (volume === "user" || this.#hasFailed) return;
       this.#hasFailed = true;
+      this.onFault(error);
     }
   }
 }
