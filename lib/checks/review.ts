@@ -6,9 +6,6 @@ import { Model } from "../model/model.ts";
 import { findingAt, inTextOrder } from "./findings.ts";
 import type { OpenCheck } from "./judge.ts";
 
-/** A passage that scores this much is reason to go on down the ranking. */
-const STILL_SUSPECT = 0.2;
-
 export interface ReviewOptions {
   signal: AbortSignal;
   /** The ids of findings that do not count. */
@@ -113,7 +110,7 @@ async function judgeParts(
       for (const result of results) {
         if ("error" in result) errors.push(result.error);
         else judged.push(result);
-        if ("reading" in result && result.reading.score >= Math.min(threshold, STILL_SUSPECT)) harmlessInARow = 0;
+        if ("reading" in result && flags(check, result.reading, threshold)) harmlessInARow = 0;
       }
     }
   }));
