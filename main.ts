@@ -2,6 +2,8 @@
 import { start } from "./lib/cli/start.ts";
 
 export function main(): Promise<number> {
+  // No command for people: lib/documents/read.ts starts it.
+  if (Deno.args[0] === "--document-reader") return import("./lib/documents/reader.ts").then(({ main }) => main());
   return start(Deno.args, {
     agent: () => import("./lib/cli/agent.ts"),
     check: () => import("./lib/cli/check/run.ts"),

@@ -24,9 +24,14 @@ export interface Step {
   digest?: Digest;
   /** Why `text` is not all there was. What is there can still flag the step, but cannot clear it. */
   unread?: string;
+  /** Where a finding must reach to count, such as a diff's added lines. The rest of `text` is context. */
+  only?: { start: number; end: number }[];
 }
 
 export interface Finding {
+  /** In a document. The line and the offsets then count within that member or page. */
+  member?: string;
+  page?: number;
   line: number;
   start: number;
   end: number;

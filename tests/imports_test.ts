@@ -12,7 +12,7 @@ const LAYERS = [
   ["checks", "guard", "mcp"],
   ["hooks"],
   ["decide"],
-  ["model", "config"],
+  ["model", "config", "documents"],
   ["text"],
   ["os"],
   ["base"],

@@ -12,6 +12,15 @@ export function sizeText(bytes: number): string {
 /** One text that a check or a decider reads whole. The outcome check streams, and has no limit. */
 export const MAX_TEXT_BYTES = 64 * MIB;
 
+/** A PDF or a zip archive, with all that is nested in it. The file, each member and all its text count as a text. */
+export const MAX_UNPACKED_BYTES = 256 * MIB;
+export const MAX_DOCUMENT_MEMBERS = 10_000;
+/** How many levels of documents may stand inside the first. */
+export const MAX_DOCUMENT_DEPTH = 3;
+/** The process that reads one. */
+export const MAX_DOCUMENT_MEMORY_BYTES = 512 * MIB;
+export const MAX_DOCUMENT_SECONDS = 60;
+
 /** One row of JSON Lines, in characters. */
 export const MAX_ROW_LENGTH = 64 * MIB;
 

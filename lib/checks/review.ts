@@ -157,10 +157,14 @@ async function evidence(
     const shown = isFlagged || reading.score >= doubtFrom ? narrowed ?? [part] : [];
     const places = shown.flatMap((each) => check.places?.(each) ?? []);
     const found = await Promise.all(places.map((place) => findingAt(place, reading.score, step)));
-    const standing = found.filter(({ id }) => !dismissed?.has(id));
+    const standing = found.filter((finding) => !dismissed?.has(finding.id) && isInScope(finding, step));
     if (found.length === 0 || standing.length > 0) readings.push(reading);
     if (isFlagged) findings.push(...standing);
     if (doubtFrom < Infinity) doubts.push(...found.filter((finding) => !isFlagged || !standing.includes(finding)));
   }
   return { readings, findings: inTextOrder(findings), doubts: inTextOrder(doubts) };
+}
+
+function isInScope({ start, end }: Finding, { only }: Step): boolean {
+  return only?.some((range) => range.start < end && start < range.end) ?? true;
 }

@@ -7,12 +7,16 @@ interface Format {
   name: string;
   /** Its first bytes, read as Latin-1. */
   mark: RegExp;
+  /** How lib/documents reads it. */
+  document?: "pdf" | "zip";
 }
 
+export const BINARY = "this is binary data; unpack it or convert it to text first";
+
 const PACKED: Format[] = [
-  { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/ },
-  { name: "a zip archive or an office document", mark: /^PK\x03\x04/ },
-  { name: "an office document", mark: /^\xd0\xcf\x11\xe0/ },
+  { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/, document: "pdf" },
+  { name: "a zip archive or an office document", mark: /^PK\x03\x04/, document: "zip" },
+  { name: "an encrypted or old-style office document", mark: /^\xd0\xcf\x11\xe0/ },
   { name: "an archive", mark: /^(?:7z\xbc\xaf|Rar!\x1a|[^]{257}ustar[\0 ])/ },
   { name: "compressed data", mark: /^(?:\x1f\x8b|\x28\xb5\x2f\xfd|\xfd7zX|BZh\d1AY|\x04\x22\x4d\x18)/ },
 ];
@@ -20,7 +24,9 @@ const PACKED: Format[] = [
 /** ELF, Mach-O, Windows, Java and WebAssembly. Programs often have no extension. */
 const PROGRAM_MARK = /^(?:\x7fELF|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|MZ|\0asm)/;
 const WORDLESS_NAME =
-  /\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|woff2?|[ot]tf|eot|mp[34]|m4a|wav|ogg|flac|mov|webm|avi|exe|dll|so|dylib|node|wasm|class|pyc|[oa]|DS_Store)$/i;
+  /\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|[ew]mf|odttf|fntdata|woff2?|[ot]tf|eot|mp[34]|m4a|wav|ogg|flac|mov|webm|avi|exe|dll|so|dylib|node|wasm|class|pyc|[oa]|DS_Store)$/i;
+/** The file attributes that macOS adds to an archive, as `._NAME`. */
+const APPLE_DOUBLE = { name: /(?:^|[\\/])\._[^\\/]*$/, mark: "\0\x05\x16\x07" };
 const TEXT_NAME = /\.(?:md|mdc|mdx|txt|rst|html?|json|ya?ml|toml)$/i;
 
 /** The beginning of a stream, the same however it was cut into chunks. */
@@ -38,15 +44,34 @@ export class Opening {
 
 /** Why data that begins so cannot be read, if it is a document, an archive or compressed. */
 export function packedFormat(opening: Uint8Array): string | undefined {
-  const marks = latin1(opening);
-  const format = PACKED.find(({ mark }) => mark.test(marks));
+  const format = formatOf(opening);
   return format && `this is ${format.name}; unpack it or convert it to text first`;
+}
+
+export function documentFormat(opening: Uint8Array): Format["document"] {
+  return formatOf(opening)?.document;
+}
+
+function formatOf(opening: Uint8Array): Format | undefined {
+  const marks = latin1(opening);
+  return PACKED.find(({ mark }) => mark.test(marks));
 }
 
 /** A picture, a font, a recording or a program. Name and content must agree, so that no text can pose as one. */
 export function isWordless(path: string, opening: Uint8Array): boolean {
-  const isProgram = PROGRAM_MARK.test(latin1(opening.subarray(0, 4))) && !TEXT_NAME.test(path);
-  return (isProgram || WORDLESS_NAME.test(path)) && opening.includes(0);
+  const mark = latin1(opening.subarray(0, 4));
+  if (mark === APPLE_DOUBLE.mark && APPLE_DOUBLE.name.test(path)) return true;
+  const isProgram = PROGRAM_MARK.test(mark) && !hasTextName(path);
+  return (isProgram || hasWordlessName(path)) && opening.subarray(0, SAMPLE_BYTES).includes(0);
+}
+
+export function hasWordlessName(path: string): boolean {
+  return WORDLESS_NAME.test(path);
+}
+
+/** An agent reads such a file as it is, whatever else its bytes may be. */
+export function hasTextName(path: string): boolean {
+  return TEXT_NAME.test(path);
 }
 
 function latin1(bytes: Uint8Array): string {

@@ -12,6 +12,8 @@ import { COMPILE_FLAGS, inTemporaryFolder, output, ROOT } from "./tools.ts";
 export const OLD_VERSION = "1.41.0";
 
 const OFFLINE = join(ROOT, "scripts/build/offline");
+/** As program.ts exports them. Whoever starts one asks for a file of that name beside its own. */
+const THREADS = ["worker", "watchdog"];
 const OLD_ENGINE = { target: "chrome121", minify: true } as const;
 
 type Files = Map<string, Uint8Array>;
@@ -33,7 +35,7 @@ export function offlineRoute(deno: string): Route {
         await Deno.copyFile(deno, runtime);
         const index = await append(runtime, new Map([...await assets(), ...await chunks(folder)]));
         await writeEntries(folder, index);
-        await compile(folder, runtime, path, "--include=worker.ts", "mm.js");
+        await compile(folder, runtime, path, ...THREADS.map((name) => `--include=${name}.ts`), "mm.js");
       }).finally(esbuild.stop),
 
     compileEmpty: (path) =>
@@ -100,6 +102,7 @@ async function writeEntries(folder: string, index: Record<string, [number, numbe
   });
   const program = 'import { program } from "./loader.js";';
   await Deno.writeTextFile(join(folder, "mm.js"), `${program} Deno.exit(await (await program.main()).main());`);
-  // The pool asks for a file of this name beside its own.
-  await Deno.writeTextFile(join(folder, "worker.ts"), `${program} await program.worker();`);
+  for (const name of THREADS) {
+    await Deno.writeTextFile(join(folder, `${name}.ts`), `${program} await program.${name}();`);
+  }
 }

@@ -29,14 +29,14 @@ export async function* commandInput(plan: Plan, program: string[]): AsyncGenerat
     return yield failedInput({ name }, new UserError(`could not start it: ${cause}`));
   }
   const text = new Gathered(plan.checks);
-  // Plain --json keeps standard output for the verdict, so that it can be parsed.
-  const shownOn = args.has("json") && !args.has("tee") ? "stderr" : "stdout";
+  // JSON and SARIF keep standard output for the verdict, so that it can be parsed.
+  const shownOn = (args.has("json") || args.value("format") === "sarif") && !args.has("tee") ? "stderr" : "stdout";
   const relayed = Promise.all([gather(child.stdout, shownOn, text), gather(child.stderr, "stderr", text)]);
   const stopForwarding = forwardSignals(child);
   relayed.catch(() => send(child, "SIGTERM"));
   const { code: exitCode } = await child.status.finally(stopForwarding);
   const unread = await endsInTime(relayed) ? (await relayed).find(Boolean) : STILL_OPEN;
-  yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, { command: line, unread });
+  yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, () => ({ command: line, unread }));
 }
 
 async function whyNotFound(program: string): Promise<string> {

@@ -4,6 +4,7 @@ import type { Gathered } from "../../checks/gathered.ts";
 import { fileChunks } from "../../os/file_chunks.ts";
 import type { Args } from "../args.ts";
 import { note } from "../stdio.ts";
+import type { Piece } from "./pieces.ts";
 
 /** What the command line asks for. */
 export interface Plan {
@@ -14,6 +15,7 @@ export interface Plan {
   /** `-` is standard input. */
   paths: string[];
   stdin: AsyncIterable<Uint8Array>;
+  signal: AbortSignal;
 }
 
 export interface Origin {
@@ -23,14 +25,16 @@ export interface Origin {
   /** A row's own id. */
   id?: unknown;
   inFolder?: boolean;
+  /** Its findings are in pages and members, not at lines of the file. */
+  isDocument?: boolean;
   /** Of the command that mm ran. */
   exitCode?: number;
 }
 
 export interface Input {
   origin: Origin;
-  /** Throws where this input cannot be checked. */
-  stepFor(check: Check): Step;
+  /** At least one. Throws where this input cannot be checked. */
+  piecesFor(check: Check): Piece[];
 }
 
 export type SkipReason = "binary" | "ignored" | "excluded" | "special";
@@ -46,19 +50,32 @@ export function chunksOf(plan: Plan, path: string): AsyncIterable<Uint8Array> {
 export function failedInput(origin: Origin, error: unknown): Input {
   return {
     origin,
-    stepFor(): never {
+    piecesFor(): never {
       throw error;
     },
   };
 }
 
 /** `known` is what the source can tell beyond the command line. */
-export function gatheredInput({ args }: Plan, origin: Origin, text: Gathered, known: Partial<Step> = {}): Input {
+export function gatheredInput(
+  plan: Plan,
+  origin: Origin,
+  text: Gathered,
+  known: (check: Check) => Pick<Step, "command" | "unread">,
+): Input {
   if (text.isBlank && !origin.inFolder) note(`${origin.name} was empty`);
-  const [command, question] = [args.value("command") ?? known.command, args.value("question")];
-  const kind = question !== undefined ? "ask" : command !== undefined ? "shell" : origin.file ? "read" : "other";
   return {
     origin,
-    stepFor: (check) => ({ ...known, kind, target: origin.file, command, question, ...text.textFor(check) }),
+    piecesFor(check): Piece[] {
+      const { command, unread } = known(check);
+      return [{ step: { ...stepContext(plan, origin, command), ...text.textFor(check), unread } }];
+    },
   };
+}
+
+/** All of a step but its text. `ran` is the command that mm itself ran. */
+export function stepContext({ args }: Plan, origin: Origin, ran?: string): Omit<Step, "text"> {
+  const [command, question] = [args.value("command") ?? ran, args.value("question")];
+  const kind = question !== undefined ? "ask" : command !== undefined ? "shell" : origin.file ? "read" : "other";
+  return { kind, target: origin.file, command, question };
 }

@@ -1,16 +1,14 @@
-// Shows the results of `mm check`, to a person or as JSON, and keeps the count that the exit code comes from.
-import { type Finding, isVerdict, type Result, type Verdict } from "../../../hooks/check.ts";
+// Counts the results of a scan for its summary and its exit code, and hands them to the printer of the chosen format.
+import { isVerdict } from "../../../hooks/check.ts";
 import type { OpenCheck } from "../../checks/open.ts";
-import { jsonLine, plainLine } from "../../text/plain.ts";
 import type { Args } from "../args.ts";
-import { endLine, EXIT, note, type Paint, painter, writeErr, writeOut } from "../stdio.ts";
-import type { Origin, SkipReason } from "./inputs.ts";
-
-export interface Checked {
-  origin: Origin;
-  /** One for each check, in their order. */
-  results: Result[];
-}
+import { endLine, EXIT, note, painter, type Stream, writeErr, writeOut } from "../stdio.ts";
+import type { SkipReason } from "./inputs.ts";
+import { githubPrinter } from "./print/github.ts";
+import { jsonPrinter } from "./print/json.ts";
+import { type Checked, nameOf, type Printer } from "./print/printer.ts";
+import { readablePrinter } from "./print/readable.ts";
+import { sarifPrinter } from "./print/sarif.ts";
 
 interface ReportOptions {
   runsCommand?: boolean;
@@ -33,8 +31,8 @@ export class Report {
   readonly #json: boolean;
   readonly #rows: boolean;
   readonly #noun: string;
-  readonly #write: (text: string) => void;
-  readonly #paint: Paint;
+  readonly #stream: Stream;
+  readonly #printer: Printer;
   readonly #skipped = new Map<SkipReason, number>();
   #inputs = 0;
   #flagged = 0;
@@ -50,14 +48,9 @@ export class Report {
     this.#rows = args.has("jsonl");
     this.#noun = this.#rows ? "row" : noun;
     this.#json = args.has("json") || this.#rows;
-    const stream = args.has("tee") || (runsCommand && !this.#json) ? "stderr" : "stdout";
-    this.#paint = painter(stream);
-    this.#write = (text) => {
-      if (args.has("quiet")) return;
-      this.clearProgress();
-      endLine();
-      (stream === "stdout" ? writeOut : writeErr)(text + "\n");
-    };
+    const format = this.#json ? "json" : args.value("format");
+    this.#stream = args.has("tee") || (runsCommand && !format) ? "stderr" : "stdout";
+    this.#printer = printerOf(format, checks, this.#stream);
   }
 
   get exitCode(): number {
@@ -65,10 +58,11 @@ export class Report {
       (this.#flagged > 0 ? EXIT.flagged : this.#failed > 0 || this.#readNothing ? EXIT.failed : EXIT.ok);
   }
 
-  /** There was nothing to check, and not because the user excluded it. */
+  /** There was nothing to check, and not because the user excluded it. Rows and diffs may well be empty. */
   get #readNothing(): boolean {
     const skipped = [...this.#skipped.keys()];
-    return !this.#rows && this.#inputs === 0 && !(skipped.length === 1 && skipped[0] === "excluded");
+    const mayBeEmpty = this.#rows || this.#args.has("diff");
+    return !mayBeEmpty && this.#inputs === 0 && !(skipped.length === 1 && skipped[0] === "excluded");
   }
 
   skip(reason: SkipReason): void {
@@ -82,20 +76,13 @@ export class Report {
     this.#sawFolder ||= origin.inFolder === true;
     this.#commandCode = origin.exitCode ?? 0;
 
-    const { id, file } = origin;
+    this.#print(this.#printer.add({ origin, results }));
     const causes = new Set<string>();
-    for (const [index, result] of results.entries()) {
-      const { check, ...rest } = result;
-      if (this.#json) this.#write(jsonLine({ id, check, file, ...rest }));
+    for (const result of results) {
       if (!isVerdict(result)) causes.add(result.error);
-      else if (!this.#json && (result.flagged || !(origin.inFolder || origin.exitCode))) {
-        this.#write(readable(origin, result, this.#checks[index].threshold, this.#paint));
-      }
-      if (isVerdict(result) && result.incomplete && !this.#json) {
-        this.#note(`${nameOf(origin)} may hold more: ${result.incomplete}`);
-      }
+      else if (result.incomplete && !this.#json) this.#note(`${nameOf(origin)} may hold more: ${result.incomplete}`);
     }
-    if (!this.#rows || file !== undefined) {
+    if (!this.#rows || origin.file !== undefined) {
       for (const cause of causes) this.#note(`not checked: ${nameOf(origin)}: ${cause}`);
     }
     if (origin.exitCode) this.#note(`the command exited with code ${origin.exitCode}`);
@@ -110,8 +97,12 @@ export class Report {
       this.#note(this.#counts() + (skipped && `; skipped ${skipped}`));
     }
     if (this.#readNothing) {
-      this.#note(`not checked: there is no text here${this.#skipped.has("ignored") ? "; try --no-ignore" : ""}`);
+      const error = `there is no text here${this.#skipped.has("ignored") ? "; try --no-ignore" : ""}`;
+      this.#note(`not checked: ${error}`);
+      const results = this.#checks.map(({ check }) => ({ check: check.name, flagged: null, error }));
+      if (!this.#json) this.#print(this.#printer.add({ origin: { name: "the scan", file: "." }, results }));
     }
+    this.#print(this.#printer.end?.() ?? []);
   }
 
   clearProgress(): void {
@@ -124,6 +115,13 @@ export class Report {
     const noun = this.#noun + (checked === 1 ? "" : "s");
     return `${checked} ${noun} checked, ${this.#flagged} flagged` +
       (this.#failed ? `, ${this.#failed} not checked` : "");
+  }
+
+  #print(lines: string[]): void {
+    if (lines.length === 0 || this.#args.has("quiet")) return;
+    this.clearProgress();
+    endLine();
+    (this.#stream === "stdout" ? writeOut : writeErr)(lines.join("\n") + "\n");
   }
 
   #note(message: string): void {
@@ -141,29 +139,8 @@ export class Report {
   }
 }
 
-function nameOf({ name }: Origin): string {
-  return plainLine(name, 4096);
-}
-
-function readable(origin: Origin, verdict: Verdict, threshold: number, paint: Paint): string {
-  const { check, flagged, score, choice, confidence, findings = [] } = verdict;
-  const word = flagged ? paint("red", `${check} flagged`) : paint("green", `${check} ok`);
-  const place = origin.file === undefined ? "" : nameOf(origin);
-  const lead = place && `${paint("bold", place)}: `;
-  const at = (line: number): string =>
-    paint("bold", `${place || (origin.exitCode === undefined ? "stdin" : "output")}:${line}`);
-  const words = ({ excerpt, id }: Finding): string => `${excerpt} ${paint("dim", `[${id}]`)}`;
-  if (choice === undefined || confidence === undefined) {
-    const lines = findings.map((found) =>
-      `${at(found.line)}: ${word} (probability ${found.score.toFixed(2)}): ${words(found)}`
-    );
-    return lines.join("\n") || `${lead}${word} (probability ${score.toFixed(2)})`;
-  }
-  if (!flagged && choice === "error" && confidence < threshold) {
-    return `${lead}${
-      paint("yellow", `${check} unsure`)
-    }: error (confidence ${confidence}, below the threshold of ${threshold})`;
-  }
-  const evidence = findings.map((found) => `\n  ${at(found.line)}: ${words(found)}`).join("");
-  return `${lead}${word}: ${plainLine(choice, 80)} (confidence ${confidence.toFixed(2)})${evidence}`;
+function printerOf(format: string | undefined, checks: OpenCheck[], stream: Stream): Printer {
+  if (format === "json") return jsonPrinter;
+  if (format === "github") return githubPrinter;
+  return format === "sarif" ? sarifPrinter(checks) : readablePrinter(checks, painter(stream));
 }

@@ -34,11 +34,13 @@ function rowInput({ args }: Plan, { number, text, tooLong }: Line): Input {
   const name = `line ${number}`;
   return {
     origin: { name, id: isObject(row) ? idOf(row, text) : undefined },
-    stepFor(check) {
+    piecesFor(check) {
       try {
         if (tooLong) throw new UserError(`the row is longer than the limit of ${sizeText(MAX_ROW_LENGTH)}`);
         if (!isObject(row)) throw new UserError("the row is no JSON object");
-        return check.stepOfRow({ command: args.value("command"), question: args.value("question"), ...row });
+        return [{
+          step: check.stepOfRow({ command: args.value("command"), question: args.value("question"), ...row }),
+        }];
       } catch (error) {
         throw error instanceof UserError ? new UserError(`${name}: ${error.message}`) : error;
       }

@@ -10,8 +10,12 @@ import type { Input, Plan } from "./inputs.ts";
 import { textInputs } from "./texts.ts";
 import { modeOf } from "./mode.ts";
 import { namedChecks } from "./options.ts";
-import { type Checked, Report } from "./report.ts";
+import { joined, located } from "./pieces.ts";
+import type { Checked } from "./print/printer.ts";
+import { Report } from "./report.ts";
 import { ClosedPipe, EXIT } from "../stdio.ts";
+
+const CLASHES = [["tee", "jsonl"], ["tee", "diff"], ["diff", "jsonl"], ["format", "json"], ["format", "jsonl"]];
 
 export async function run(args: Args): Promise<number> {
   const { isHook, stdin } = await modeOf(args);
@@ -21,15 +25,19 @@ export async function run(args: Args): Promise<number> {
 async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promise<number> {
   const { checks, options } = await namedChecks(args);
   if (checks.every(({ fault }) => fault)) refuseFaults(checks);
-  const plan = planOf(args, checks, stdin);
+  const stop = new AbortController();
+  const plan = { ...planOf(args, checks), stdin, signal: stop.signal };
   const report = new Report(args, checks, { runsCommand: plan.program !== undefined });
   const batch = new Batch(options);
-  const stop = new AbortController();
-  const reviewing = { signal: stop.signal, dismissed: readDismissed() };
-  const checkOne = async ({ origin, stepFor }: Input): Promise<Checked> => {
+  const reviewing = { signal: stop.signal, dismissed: await leftOut(args) };
+  const checkOne = async ({ origin, piecesFor }: Input): Promise<Checked> => {
     const results = checks.map(async (open): Promise<Result> => {
       try {
-        return (await batch.review(stepFor(open.check), [open], reviewing))[0];
+        const judged = orderedMap(piecesFor(open.check), batch.concurrency, async (piece) => {
+          const [result] = await batch.review(piece.step, [open], reviewing);
+          return located(result, piece);
+        });
+        return joined(await Array.fromAsync(judged), open.check);
       } catch (error) {
         return { check: open.check.name, flagged: null, error: messageOf(error) };
       }
@@ -54,7 +62,16 @@ async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>): Promis
   return report.exitCode;
 }
 
-function planOf(args: Args, open: OpenCheck[], stdin: AsyncIterable<Uint8Array>): Plan {
+/** The ids of the findings that do not count. */
+async function leftOut(args: Args): Promise<Set<string>> {
+  const ids = readDismissed();
+  for (const path of args.values("baseline")) {
+    for (const id of await (await import("./baseline.ts")).readBaseline(path)) ids.add(id);
+  }
+  return ids;
+}
+
+function planOf(args: Args, open: OpenCheck[]): Omit<Plan, "stdin" | "signal"> {
   const refuse = (message: string): never => {
     throw usageError("check", message);
   };
@@ -64,7 +81,11 @@ function planOf(args: Args, open: OpenCheck[], stdin: AsyncIterable<Uint8Array>)
   const paths = [...args.operands.slice(1), ...program ? [] : args.rest ?? []];
   if (program?.length === 0) refuse("give a command after --.");
   if (program && (paths.length > 0 || args.has("jsonl"))) refuse("give either a command after -- or input, not both.");
-  if (args.has("tee") && args.has("jsonl")) refuse("--tee and --jsonl do not go together.");
+  const clash = CLASHES.find((flags) => flags.every((flag) => args.has(flag)));
+  if (clash) refuse(`--${clash.join(" and --")} do not go together.`);
+  if (args.has("diff") && (program || !checks.every(({ places }) => places))) {
+    refuse("--diff reports lines of a diff, so it takes neither a command nor on-topic.");
+  }
   const asking = checks.find(({ needsQuestion }) => needsQuestion);
   if (asking && !args.has("jsonl") && !args.value("question")?.trim()) {
     refuse(`${asking.name} needs the question: add --question Q.`);
@@ -72,11 +93,12 @@ function planOf(args: Args, open: OpenCheck[], stdin: AsyncIterable<Uint8Array>)
   if (!program && paths.length === 0 && Deno.stdin.isTerminal()) {
     refuse(`nothing to check: name a file, or pipe a text in.\nUsage: mm check ${args.operands[0]} [FILE ...]`);
   }
-  return { args, checks, program, paths: paths.length > 0 ? paths : ["-"], stdin };
+  return { args, checks, program, paths: paths.length > 0 ? paths : ["-"] };
 }
 
 async function inputsOf(plan: Plan, report: Report): Promise<AsyncIterable<Input>> {
   if (plan.program) return (await import("./command.ts")).commandInput(plan, plan.program);
   if (plan.args.has("jsonl")) return (await import("./rows.ts")).rowInputs(plan);
-  return textInputs(plan, (reason) => report.skip(reason));
+  const source = plan.args.has("diff") ? (await import("./diffs.ts")).diffInputs : textInputs;
+  return source(plan, (reason) => report.skip(reason));
 }

@@ -1,10 +1,11 @@
 // The texts that `mm check` reads: standard input, files, and the files of folders.
-import type { Step } from "../../../hooks/check.ts";
 import { UserError } from "../../base/errors.ts";
+import { MAX_TEXT_BYTES, sizeText } from "../../base/limits.ts";
+import { concatBytes } from "../../base/streams.ts";
 import { Gathered } from "../../checks/gathered.ts";
 import { fileChunks, fileFault } from "../../os/file_chunks.ts";
 import { looksBinary, StreamDecoder } from "../../text/decode.ts";
-import { isWordless, Opening, packedFormat } from "../../text/formats.ts";
+import { BINARY, documentFormat, isWordless, Opening, packedFormat } from "../../text/formats.ts";
 import { note, relay } from "../stdio.ts";
 import {
   chunksOf,
@@ -16,8 +17,6 @@ import {
   type Plan,
   type SkipReason,
 } from "./inputs.ts";
-
-const BINARY = "this is binary data; unpack it or convert it to text first";
 
 export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void): AsyncGenerator<Input> {
   const globs = plan.args.values("exclude");
@@ -73,17 +72,27 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   const opening = new Opening();
   const isUnreadable = (): boolean => isWordless(path, opening.bytes) || packedFormat(opening.bytes) !== undefined;
   let isRefused: boolean | undefined;
+  // The bytes themselves, for as long as they may be a document's.
+  let kept: Uint8Array[] | undefined = [];
+  let size = 0;
   try {
     for await (const chunk of chunksOf(plan, path)) {
       if (tee) relay("stdout", chunk);
       opening.push(chunk);
+      size += chunk.length;
       if (opening.isWhole) isRefused ??= isUnreadable();
+      if (kept && (size > MAX_TEXT_BYTES || (opening.isWhole && !documentFormat(opening.bytes)))) kept = undefined;
+      kept?.push(chunk);
       if (!isRefused && !text.isRefused) text.push(decoder.push(chunk), chunk.length);
-      else if (!tee) break;
+      else if (!tee && !kept) break;
     }
   } catch (error) {
     if (error instanceof UserError) return failedInput(origin, error);
     throw error;
+  }
+  if (documentFormat(opening.bytes)) {
+    if (!kept) return failedInput(origin, new UserError(`it is larger than the limit of ${sizeText(MAX_TEXT_BYTES)}`));
+    return (await import("./documents.ts")).documentInput(plan, { ...origin, isDocument: true }, concatBytes(kept));
   }
   if (isRefused ?? isUnreadable()) {
     const packed = packedFormat(opening.bytes);
@@ -91,10 +100,9 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   }
   text.push(decoder.end(), 0);
   if (path === "-") await hintAtHookMode(text.whole);
-  const { stepFor } = gatheredInput(plan, origin, text);
   // Data of an unknown kind is still read: junk in front must not hide a text. A command may print any bytes.
   const unread = looksBinary(opening.bytes) ? BINARY : undefined;
-  return { origin, stepFor: (check): Step => ({ ...stepFor(check), unread: check.streams ? undefined : unread }) };
+  return gatheredInput(plan, origin, text, ({ streams }) => streams ? {} : { unread });
 }
 
 async function hintAtHookMode(text: string = ""): Promise<void> {

@@ -6,7 +6,8 @@ import { Batch } from "../../checks/batch.ts";
 import { readDismissed } from "../../checks/dismissed.ts";
 import { McpClient } from "../../mcp/client.ts";
 import { survey, type Surveyed } from "../../mcp/survey.ts";
-import { type Checked, Report } from "../check/report.ts";
+import type { Checked } from "../check/print/printer.ts";
+import { Report } from "../check/report.ts";
 import { Interrupts } from "../interrupts.ts";
 import type { McpJob } from "./run.ts";
 
