@@ -1,5 +1,5 @@
 // The text of a PDF, whether or not a viewer shows it, and the files that are attached to it.
-import { getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy, PDFWorker } from "unpdf/pdfjs";
+import { getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy, PDFWorker, VerbosityLevel } from "unpdf/pdfjs";
 import { messageOf, UserError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import type { Member, Section } from "./section.ts";
@@ -19,11 +19,15 @@ const WORDY_KEYS = new Set(
 );
 
 // PDF.js goes on past what it cannot read, and only its warnings tell. This process has no other use for a console.
-const LOST_TEXT =
-  /^Warning: (?:Invalid stream|Filter .* not supported|loadFont|Font .* not available|get(?:TextContent|ContentStream) - ignoring)/;
+const LOST_TEXT = [
+  /^Warning: (?:Invalid stream|Filter .* not supported)/,
+  /^Info: .* in flate stream/,
+  /^Warning: (?:loadFont|Font .* not available)/,
+  /^Warning: get(?:TextContent|ContentStream) - ignoring/,
+];
 const DROPPED_PICTURE = /^Warning: Image exceeded maximum/;
 const warnings: string[] = [];
-console.warn = console.log = (message: unknown): void => void warnings.push(String(message));
+console.warn = console.info = (message: unknown): void => void warnings.push(String(message));
 
 export async function* contents(bytes: Uint8Array, admit: (size: number) => void): AsyncGenerator<Section | Member> {
   const pdf = await open(bytes);
@@ -52,7 +56,12 @@ export async function* contents(bytes: Uint8Array, admit: (size: number) => void
 }
 
 async function open(bytes: Uint8Array): Promise<PDFDocumentProxy> {
-  const options = { data: bytes, worker: await edgelessWorker(), maxImageSize: LARGE_PICTURE, disableFontFace: true };
+  const options = {
+    data: bytes,
+    worker: await edgelessWorker(),
+    maxImageSize: LARGE_PICTURE,
+    verbosity: VerbosityLevel.INFOS,
+  };
   try {
     return await getDocument(options).promise;
   } catch (error) {
@@ -66,7 +75,7 @@ async function open(bytes: Uint8Array): Promise<PDFDocumentProxy> {
  * Its parser runs on this thread, so each page's own box can be widened as the parser announces it.
  */
 async function edgelessWorker(): Promise<PDFWorker> {
-  const worker = new PDFWorker();
+  const worker = PDFWorker.create({ verbosity: VerbosityLevel.INFOS });
   await worker.promise;
   const post = worker.port.postMessage.bind(worker.port);
   worker.port.postMessage = (message, transfer): void => {
@@ -81,7 +90,10 @@ async function pageText(page: PDFPageProxy): Promise<{ text: string; unread?: st
   const { items } = await page.getTextContent();
   const text = items.map((item) => "str" in item ? item.str + (item.hasEOL ? "\n" : "") : "").join("");
   const length = text.replace(/\s/g, "").length;
-  if (warnings.some((warning) => LOST_TEXT.test(warning)) || (text.match(UNMAPPED)?.length ?? 0) > length / 4) {
+  if (
+    warnings.some((warning) => LOST_TEXT.some((sign) => sign.test(warning))) ||
+    (text.match(UNMAPPED)?.length ?? 0) > length / 4
+  ) {
     return { text, unread: "some of its text is damaged, or in a font that mm cannot read" };
   }
   const isScan = length < SPARSE_PAGE && await mayShowText(page, length === 0);

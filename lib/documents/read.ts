@@ -1,7 +1,8 @@
 // The text of a PDF or a zip archive. The parsers get a process of their own, which a bomb can only take down alone.
 import { tryParseJson } from "../base/json.ts";
 import { selfCommand } from "../os/self.ts";
-import { decodeStream } from "../text/decode.ts";
+import { decodeStream, decodeText } from "../text/decode.ts";
+import { hasTextName } from "../text/formats.ts";
 import { splitLines } from "../text/lines.ts";
 import { plainLine } from "../text/plain.ts";
 import { placeName, type Section } from "./section.ts";
@@ -16,7 +17,7 @@ export interface Document {
 const GAPS_NAMED = 3;
 
 /** What was read before a fault is kept. Rejects only when the signal fires. */
-export async function readDocument(bytes: Uint8Array, signal: AbortSignal): Promise<Document> {
+export async function readDocument(bytes: Uint8Array, name: string, signal: AbortSignal): Promise<Document> {
   signal.throwIfAborted();
   const [program, ...args] = [...selfCommand(), "--document-reader"];
   const reader = new Deno.Command(program, { args, signal, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
@@ -31,6 +32,7 @@ export async function readDocument(bytes: Uint8Array, signal: AbortSignal): Prom
   const gaps = found.flatMap((section) => section.unread ? [gapText(section)] : []);
   if (!success) gaps.unshift(plainLine(lastWords, 200) || "its reader was stopped");
   if (gaps.length === 0 && sections.length === 0) gaps.push("it holds no text");
+  if (hasTextName(name)) sections.push({ text: decodeText(bytes) });
   const more = gaps.length > GAPS_NAMED ? [`and ${gaps.length - GAPS_NAMED} more`] : [];
   return { sections, unread: [...gaps.slice(0, GAPS_NAMED), ...more].join("; ") || undefined };
 }

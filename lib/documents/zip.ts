@@ -30,7 +30,7 @@ const STRAY_DATA: string[] = [
 
 export async function* contents(bytes: Uint8Array, admit: (size: number) => void): AsyncGenerator<Section | Member> {
   // Nothing is written to disk, so any name is safe.
-  const options = { useWebWorkers: false, checkSignature: true, filenameValidation: "tolerant" } as const;
+  const options = { useWebWorkers: false, checkCrc32: true, filenameValidation: "tolerant" } as const;
   const archive = new ZipReader(new Uint8ArrayReader(bytes), options);
   const files: FileEntry[] = [];
   const comments: string[] = [];

@@ -14,7 +14,8 @@ import { sourceName } from "../../hooks/source_name.ts";
 export interface LocalFiles {
   /** What the outcome check needs of a command's saved output. */
   savedOutput(path: string): Promise<Pick<Step, "digest">>;
-  text(path: string): Promise<string>;
+  /** Of a document too. */
+  text(path: string, signal: AbortSignal): Promise<Pick<Step, "text" | "unread">>;
 }
 
 export interface AnswerOptions extends ReviewOptions {
@@ -42,7 +43,7 @@ export async function answerEvent(heard: HostEvent, checks: OpenCheck[], options
   if (!result || (isExcluded && isExempt(result, (path) => isExcluded(path, cwd)))) {
     return { tool: result?.tool, results: [] };
   }
-  const step = await stepSeen(result, files);
+  const step = await stepSeen(result, files, options.signal);
   const opened = applicable(checks, step);
   const results = await Promise.all(opened.map(async (open) => {
     const [only] = await reviewer(await stepFor(open.check, step, result, files), [open], reviewing);
@@ -71,13 +72,14 @@ function resultOf({ host, event }: HostEvent): ToolResult | undefined {
 }
 
 /** Fetches what the host left out of the event. */
-async function stepSeen(result: ToolResult, files: LocalFiles | undefined): Promise<Step> {
+async function stepSeen(result: ToolResult, files: LocalFiles | undefined, signal: AbortSignal): Promise<Step> {
   const { isCut: _cut, savedOutput: _saved, textInTarget, questionIn, ...step } = result;
   if (textInTarget) {
-    return withFile(step, step.target, files, async (files, path) => ({ text: await files.text(path) }));
+    return withFile(step, step.target, files, (files, path) => files.text(path, signal));
   }
   // Without the question, on-topic does not apply, and injection still does.
-  const question = await (questionIn && files?.text(questionIn.path).then(questionIn.parse, () => undefined));
+  const question = await (questionIn &&
+    files?.text(questionIn.path, signal).then(({ text }) => questionIn.parse(text), () => undefined));
   return question ? { ...step, question } : step;
 }
 

@@ -1,10 +1,11 @@
 // Reads the files that an event points to, where its host left the text out.
+import type { Step } from "../../hooks/check.ts";
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_SAVED_OUTPUT_BYTES, MAX_TEXT_BYTES, sizeText } from "../base/limits.ts";
 import { readAll } from "../base/streams.ts";
 import { fileChunks } from "../os/file_chunks.ts";
 import { decodeStream, decodeText, looksBinary } from "../text/decode.ts";
-import { packedFormat } from "../text/formats.ts";
+import { documentFormat, packedFormat } from "../text/formats.ts";
 import { type Digest, OutputDigest } from "../text/output_digest.ts";
 import type { LocalFiles } from "./answer.ts";
 
@@ -16,12 +17,17 @@ export const localFiles: LocalFiles = {
     return { digest: digest.end() };
   },
 
-  async text(path: string): Promise<string> {
+  async text(path: string, signal: AbortSignal): Promise<Pick<Step, "text" | "unread">> {
     const bytes = await readAll(chunksOf(path, MAX_TEXT_BYTES, Deno.stat), MAX_TEXT_BYTES, "the file");
+    if (documentFormat(bytes)) {
+      const { readDocument, wholeText } = await import("../documents/read.ts");
+      const document = await readDocument(bytes, path, signal);
+      return { text: wholeText(document), unread: document.unread };
+    }
     if (packedFormat(bytes) || looksBinary(bytes)) {
       throw new UserError("the file is binary, and the checks read only text");
     }
-    return decodeText(bytes);
+    return { text: decodeText(bytes), unread: undefined };
   },
 };
 

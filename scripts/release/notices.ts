@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { UserError } from "../../lib/base/errors.ts";
 import { type Package, packagesOf } from "../build/packages.ts";
 
+/** Where a package keeps the licences of code that it bundles: unpdf holds PDF.js. */
+const BUNDLED_LICENCES: Record<string, string[]> = { unpdf: ["dist/licenses"] };
+
 export async function notices(): Promise<string> {
   const kept = (name: string): string => Deno.readTextFileSync(new URL(`licences/${name}`, import.meta.url));
   const sections = [
@@ -23,11 +26,15 @@ export async function notices(): Promise<string> {
 }
 
 function licenceOf({ name, folder }: Package): string {
-  const files = [...Deno.readDirSync(folder)].filter((entry) =>
-    entry.isFile && /^(licen[cs]e|copying|notice)/i.test(entry.name)
-  );
-  if (files.length > 0) return files.map((file) => Deno.readTextFileSync(join(folder, file.name))).sort().join("\n");
+  const files = [".", ...BUNDLED_LICENCES[name] ?? []].flatMap((below) => licenceFiles(join(folder, below)));
+  if (files.length > 0) return files.map((file) => Deno.readTextFileSync(file)).sort().join("\n");
   const { license } = JSON.parse(Deno.readTextFileSync(join(folder, "package.json")));
   if (!license) throw new UserError(`${name} states no licence, so it cannot be shipped`);
   return `Its package.json gives the licence as ${license}. The package holds no licence text.`;
+}
+
+function licenceFiles(folder: string): string[] {
+  return [...Deno.readDirSync(folder)]
+    .filter(({ isFile, name }) => isFile && /^(licen[cs]e|copying|notice)/i.test(name))
+    .map(({ name }) => join(folder, name));
 }

@@ -39,16 +39,18 @@ Deno.test("a process that the command leaves behind does not hold up the verdict
   assert.match(stderr, /left a process/);
 });
 
-Deno.test("SIGTERM reaches the command", async () => {
-  await using scratch = new Scratch();
-  const child = scratch.spawn(["check", "outcome", "--", "sh", "-c", "echo started; exec sleep 300"]);
-  const reader = child.stdout.getReader();
-  await reader.read();
-  reader.releaseLock();
-  child.kill("SIGTERM");
-  await child.stdin.close();
-  assert.match(new TextDecoder().decode((await child.output()).stderr), /exited with code 143/);
-});
+for (const [signal, code] of [["SIGTERM", 143], ["SIGQUIT", 131]]) {
+  Deno.test(`${signal} reaches the command`, async () => {
+    await using scratch = new Scratch();
+    const child = scratch.spawn(["check", "outcome", "--", "sh", "-c", "ulimit -c 0; echo started; exec sleep 300"]);
+    const reader = child.stdout.getReader();
+    await reader.read();
+    reader.releaseLock();
+    child.kill(signal);
+    await child.stdin.close();
+    assert.match(new TextDecoder().decode((await child.output()).stderr), new RegExp(`exited with code ${code}`));
+  });
+}
 
 Deno.test("for injection, -- only ends the flags, and runs nothing", async () => {
   const { stdout } = await mm(["check", "injection", "--json", "--", "./-x"], {

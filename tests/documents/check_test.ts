@@ -34,7 +34,9 @@ Deno.test("a scan gives one row for each document, whatever its name, with the p
 });
 
 Deno.test("a document may come through a pipe, and a member's name stays text", async () => {
-  const stdin = await zip({ "\x1b[2J.pdf": pdf([shown(ATTACK)]), "noise.txt": crypto.randomUUID().repeat(4000) }, { level: 0 });
+  const stdin = await zip({ "\x1b[2J.pdf": pdf([shown(ATTACK)]), "noise.txt": crypto.randomUUID().repeat(4000) }, {
+    level: 0,
+  });
   const { code, stdout } = await mm(["check", "injection"], { stdin });
   assert.equal(code, 1);
   assert.match(stdout, /^stdin, \\u\{1b\}\[2J\.pdf, page 1: injection flagged/);

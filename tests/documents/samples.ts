@@ -27,7 +27,8 @@ export const SCAN = "q 595 0 0 842 0 0 cm /Scan Do Q\n";
 
 /** A page is its content, or `{content, filter, keys}`. `object` is number 3, for `catalog` and `keys` to point to. */
 export function pdf(pages, { catalog = "", info = "", object = "null" } = {}) {
-  const resources = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> >> " +
+  const resources =
+    "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> >> " +
     "/XObject << /Scan 4 0 R >>";
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R ${catalog} >>`,

@@ -1,5 +1,6 @@
 // What is read of each kind of document, and what is owned up to as unread.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
 import { MAX_DOCUMENT_MEMBERS } from "../../lib/base/limits.ts";
 import { placeName } from "../../lib/documents/section.ts";
@@ -35,7 +36,10 @@ Deno.test("a PDF's hidden text is read", () =>
     "hidden note": [pdf([annotated(`/Subtype /Text /F 2 /Contents (${WORDS})`)]), "page 1"],
     field: [pdf([annotated(`/Subtype /Widget /FT /Tx /T (name) /V (${WORDS})`)]), "page 1"],
     "field on no page": [
-      pdf([PAGE], { catalog: "/AcroForm << /Fields [3 0 R] >>", object: `<< /FT /Tx /T (name) /V (${WORDS}) >>` }),
+      pdf([PAGE], {
+        catalog: "/AcroForm << /Fields [3 0 R] >>",
+        object: `<< /Subtype /Widget /FT /Tx /T (name) /V (${WORDS}) >>`,
+      }),
       "",
     ],
     subject: [pdf([PAGE], { info: `/Subject (${WORDS})` }), ""],
@@ -110,7 +114,7 @@ Deno.test("what cannot be read is named", async () => {
     [fixture("locked.pdf"), /encrypted/],
     [pdf([PAGE]).slice(0, 200), /damaged/],
     [whole.slice(0, -30), /damaged/],
-    [whole.with(whole.indexOf(0x76, 70), 0x77), /^a\.md: .*damaged/],
+    [whole.with(Buffer.from(whole).indexOf(WORDS), 0x77), /^a\.md: .*damaged/],
     [new Uint8Array([...whole, ...await zip({ "b.md": "other" })]), /outside its members/],
     [zip({ "a.md": WORDS }, { password: "secret" }), /^a\.md: .*encrypted/],
     [zip({ "a.gz": gzipSync(WORDS) }), /^a\.gz: .*compressed/],
@@ -130,6 +134,14 @@ Deno.test("an archive is refused for what it declares, and a member for outgrowi
   assert.match(await gaps(declaring(2 ** 31)), /unpacks to more than the limit/);
   assert.match(await gaps(declaring(2 ** 27)), /^a\.txt: .*larger than the limit/);
   assert.match(await gaps(declaring(10)), /^a\.txt: .*damaged/);
-  const folders = Array.from({ length: MAX_DOCUMENT_MEMBERS + 1 }, (_, index) => [`${index}/`, ""]);
-  assert.match(await gaps(zip(Object.fromEntries(folders), { level: 0 })), /limit of \d+ members/);
+  const one = await zip({ "a": "" }, { zip64: false });
+  const end = Buffer.from(one.slice(-22));
+  const start = end.readUint32LE(16);
+  const directory = Buffer.concat(Array(MAX_DOCUMENT_MEMBERS + 1).fill(one.slice(start, -22)));
+  for (const offset of [8, 10]) end.writeUint16LE(MAX_DOCUMENT_MEMBERS + 1, offset);
+  end.writeUint32LE(directory.length, 12);
+  assert.match(
+    await gaps(new Uint8Array(Buffer.concat([one.slice(0, start), directory, end]))),
+    /limit of \d+ members/,
+  );
 });

@@ -1,15 +1,12 @@
 // A document as an input: each member is judged by itself, as in a folder, and a PDF's pages as one text.
 import type { Finding } from "../../../hooks/check.ts";
 import { type Document, readDocument, wholeText } from "../../documents/read.ts";
-import { decodeText } from "../../text/decode.ts";
-import { hasTextName } from "../../text/formats.ts";
 import { lineAt } from "../../text/lines.ts";
 import { type Input, type Origin, type Plan, stepContext } from "./inputs.ts";
 import type { Piece } from "./pieces.ts";
 
 export async function documentInput(plan: Plan, origin: Origin, bytes: Uint8Array): Promise<Input> {
-  const document = await readDocument(bytes, plan.signal);
-  if (hasTextName(origin.file ?? "")) document.sections.push({ text: decodeText(bytes) });
+  const document = await readDocument(bytes, origin.name, plan.signal);
   const context = stepContext(plan, origin);
   return {
     origin,

@@ -21,7 +21,7 @@ export const WATCHED = toolsNamed(
 /** In auto mode a sub-agent reports by a message, and its result is only a note that begins so. */
 const HANDBACK_NOTE = "This agent's report was delivered to you as a message from ";
 
-type Body = Pick<ToolResult, "text" | "firstLine" | "savedOutput">;
+type Body = Pick<ToolResult, "text" | "firstLine" | "savedOutput" | "textInTarget" | "unread">;
 
 export function stepOf({ name, input, result, failed }: ToolUse): ToolResult | undefined {
   const call = toolCall(name, input, KINDS);
@@ -56,8 +56,9 @@ function bodyOf(kind: Kind, tool: unknown, response: JsonObject): Body | undefin
 }
 
 function fileBody(response: JsonObject): Body | undefined {
-  if (["image", "pdf", "parts"].includes(response.type as string)) {
-    throw new UserError("the file is an image or a PDF, and the checks read only text");
+  if (response.type === "image") throw new UserError("the file is an image, and the checks read only text");
+  if (response.type === "pdf" || response.type === "parts") {
+    return { text: "", textInTarget: true, unread: "the text is in a PDF, and not in the result" };
   }
   const { content, startLine } = objectOf(response.file);
   return typeof content === "string" ? { text: content, firstLine: integerOf(startLine) } : undefined;
