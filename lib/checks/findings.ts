@@ -6,6 +6,7 @@ import { plainLine } from "../text/plain.ts";
 const EXCERPT_LENGTH = 160;
 /** Too many for an attacker to find other words with the id of a dismissed finding. */
 const ID_BYTES = 8;
+const OUTER_MARKS = /^[ \p{P}\p{S}]+|(?<![ \p{P}\p{S}])[ \p{P}\p{S}]+$/gu;
 
 export const FINDING_ID = new RegExp(`^[\\da-f]{${ID_BYTES * 2}}$`);
 
@@ -22,7 +23,8 @@ export function inTextOrder(findings: Finding[]): Finding[] {
 }
 
 async function idOf(words: string): Promise<string> {
-  const normalised = words.toLowerCase().replace(/\s+/g, " ");
+  // Whether a passage takes in the marks around it, such as a closing `-->`, depends on the text that follows.
+  const normalised = words.toLowerCase().replace(/\s+/g, " ").replace(OUTER_MARKS, "");
   const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(normalised));
   return Array.from(new Uint8Array(hash, 0, ID_BYTES), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -13,7 +13,7 @@ import { note } from "../stdio.ts";
 import { chunksOf, failedInput, type Input, originOf, type Plan, type SkipReason, stepContext } from "./inputs.ts";
 
 const NO_FILE = "/dev/null";
-const BINARY_FILE = "the diff does not hold its text; check the file itself";
+const LEFT_OUT = "the diff does not hold its text; check the file itself";
 /** a/ and b/, or what git's diff.mnemonicPrefix puts there. */
 const SIDE_PREFIX = /^[abciow12]\//;
 
@@ -46,7 +46,7 @@ export async function* diffInputs(plan: Plan, skip: (reason: SkipReason) => void
       const { text, added } = newSide(patch);
       if (isExcluded(file, ".")) skip("excluded");
       else if (patch.isBinary && hasWordlessName(file)) skip("binary");
-      else if (patch.isBinary) yield failedInput(origin, new UserError(BINARY_FILE));
+      else if (patch.isBinary) yield failedInput(origin, new UserError(LEFT_OUT));
       else if (added.length > 0) {
         const step = { ...stepContext(plan, origin), text, only: added };
         yield { origin, piecesFor: () => [{ step, locate: (finding) => atAddedLine(finding, added) }] };
@@ -58,13 +58,14 @@ export async function* diffInputs(plan: Plan, skip: (reason: SkipReason) => void
 function patchesIn(diff: string): Patch[] {
   // deno-lint-ignore no-control-regex
   const plain = /^\x1b\[[\d;]*m(?:diff|---) /m.test(diff) ? stripVTControlCharacters(diff) : diff;
-  const text = plain.replaceAll("\r\n", "\n");
+  // The parser does not know the form that --binary gives.
+  const text = plain.replaceAll("\r\n", "\n").replace(/^GIT binary patch$/gm, "Binary files ? and ? differ");
   if (/^diff --(?:cc|combined) /m.test(text)) {
     throw new UserError("this is the combined diff of a merge; compare with one parent, as in git diff HEAD^ HEAD");
   }
   let patches: Patch[];
   try {
-    patches = parsePatch(text.replace(MAIL_SIGNATURE, ""));
+    patches = parsePatch(text);
   } catch (error) {
     throw new UserError(`the diff is damaged: ${plainLine(messageOf(error), 200)}`);
   }
@@ -76,16 +77,21 @@ function patchesIn(diff: string): Patch[] {
   return [...named, ...outside];
 }
 
-/** `git format-patch` ends each mail with its version, under a line that looks like a removed one. */
-const MAIL_SIGNATURE = /^-- \n\d+\.\d+.*\n(?=\n|(?![^]))/gm;
-
-/** GNU diff gives a binary file one line, with no header. */
+/** The files that a diff only mentions in passing: binary ones, and those that diff -r finds on one side. */
 function filesLeftOut(diff: string, named: Patch[]): Patch[] {
-  if (named.some(({ isGit }) => isGit)) return [];
-  return Array.from(
-    diff.matchAll(/^Binary files (.+?) and (.+) differ$/gm),
-    ([, oldFileName, newFileName]) => ({ oldFileName, newFileName, isBinary: true, hunks: [] }),
-  );
+  const patch = (oldFileName: string, newFileName: string): Patch => ({
+    oldFileName,
+    newFileName,
+    isBinary: true,
+    hunks: [],
+  });
+  const binaries = named.some(({ isBinary }) => isBinary)
+    ? []
+    : diff.matchAll(/^Binary files (.+?) and (.+) differ$/gm);
+  return [
+    ...Array.from(binaries, ([, before, after]) => patch(before, after)),
+    ...Array.from(diff.matchAll(/^Only in (.+?): (.+)$/gm), ([, folder, name]) => patch(NO_FILE, `${folder}/${name}`)),
+  ];
 }
 
 function newPath({ oldFileName = NO_FILE, newFileName = NO_FILE, isDelete }: Patch): string {
