@@ -9,7 +9,7 @@ import type { HookPayload } from "./dispatch/events.ts";
 import { idleMatchers } from "./dispatch/matching.ts";
 import type { AskedAgents } from "./tools/ask_agent.ts";
 import { type Permissions, ToolRegistry } from "./tools/registry.ts";
-import { type Answer, markedIfCutOff, type ModelSettings } from "./chat/chat.ts";
+import { type Answer, markedIfCutOff, type ModelSettings, type Prompt } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { Briefing } from "./briefing.ts";
 import { compact } from "./compaction.ts";
@@ -49,7 +49,7 @@ interface Inherited {
 }
 
 export class Agent {
-  private constructor(private readonly session: Session, private readonly answersUser: boolean) {}
+  private constructor(private readonly session: Session) {}
 
   /** Starts the MCP servers and runs the `sessionStart` hooks. Call `close` after. */
   static async open(options: AgentOptions, signal: AbortSignal): Promise<Agent> {
@@ -59,19 +59,35 @@ export class Agent {
     const session = await openSession(options, signal);
     try {
       session.heldContexts.push(...(await session.fire({ event: "sessionStart", resumed }, signal)).contexts);
-      return new Agent(session, !options.inherited);
+      return new Agent(session);
     } catch (error) {
       await session.registry.close();
       throw error;
     }
   }
 
-  async answer(prompt: string, signal: AbortSignal): Promise<Answer> {
-    if (this.answersUser) {
-      this.session.knownUrls.noteUserText(prompt);
-      await this.session.guard?.typed(prompt);
-    }
+  answer(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     return answerPrompt(this.session, prompt, signal);
+  }
+
+  /** For a turn that is under way: the model reads it at its next step. */
+  interject(prompt: Prompt): void {
+    this.session.interjections.push(prompt);
+  }
+
+  /** Takes back the interjections that a turn ended without reading. */
+  takeUnread(): Prompt[] {
+    return this.session.interjections.splice(0);
+  }
+
+  get settings(): ModelSettings {
+    return this.session.model.settings;
+  }
+
+  /** Between turns. Prompt hooks and asked agents follow. */
+  useModel(settings: ModelSettings): void {
+    this.session.model.use(settings);
+    this.session.gauge.window = settings.contextWindow;
   }
 
   compact(signal: AbortSignal): Promise<boolean> {
@@ -100,7 +116,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const guard = guardOf(options);
   const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>
     askAgent(
-      options,
+      { ...options, settings: model.settings },
       { hooks: new Map(options.inherited?.hooks).set(file, dispatcher), safeguards, guard },
       name,
       prompt,
@@ -136,7 +152,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     checks,
     sessionId: conversation.id,
     promptDispatcher: (prompt, name, signal) =>
-      (name ? new ChatModel({ ...settings, model: name }) : model).answer("", prompt, signal).then(whole),
+      (name ? new ChatModel({ ...model.settings, model: name }) : model).answer("", prompt, signal).then(whole),
   });
   // These two need the live registry and the agent runner, which exist only now.
   dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
@@ -157,6 +173,12 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     holdsMasks: countMasks(conversation.messages) > 0,
     maxTurns: file.maxTurns ?? DEFAULT_MAX_TURNS,
     heldContexts: [],
+    interjections: [],
+    async noteTyped(text) {
+      if (options.inherited) return;
+      knownUrls.noteUserText(text);
+      await guard?.typed(text);
+    },
     emit,
     async fire(payload, signal) {
       const aliases = "tool" in payload ? registry.get(payload.tool.name)?.aliases : undefined;
@@ -212,7 +234,7 @@ async function askAgent(
     emit: (event) => asker.emit({ ...event, agent: event.agent ? `${name}/${event.agent}` : name }),
   }, signal);
   try {
-    return await agent.answer(prompt, signal);
+    return await agent.answer({ text: prompt }, signal);
   } finally {
     await agent.close(signal);
   }

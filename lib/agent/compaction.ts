@@ -56,8 +56,8 @@ export async function compact(
 }
 
 /** A stop hook's objection is a user message too, but all of it is context. */
-function isPrompt({ role, content }: Message): boolean {
-  return role === "user" && splitAtContext(content)[0] !== "";
+function isPrompt(message: Message): boolean {
+  return message.role === "user" && (splitAtContext(message.content)[0] !== "" || message.pictures !== undefined);
 }
 
 /** A result stays with its call, and the last exchange stays whatever its size. */
@@ -87,7 +87,7 @@ function clip(content: string, limit: number): string {
 }
 
 function transcriptOf(message: Message): string {
-  if (message.role === "user") return `User: ${message.content}`;
+  if (message.role === "user") return `User: ${message.content}${" [picture]".repeat(message.pictures?.length ?? 0)}`;
   if (message.role === "tool") return `Tool result: ${JSON.stringify(clip(message.content, RESULT_IN_TRANSCRIPT))}`;
   const calls = message.calls.map(({ name, input }) => `\nCalls ${name} ${clip(JSON.stringify(input), SHORTEST_CLIP)}`);
   return `Assistant: ${message.content}${calls.join("")}`;

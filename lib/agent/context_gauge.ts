@@ -9,10 +9,14 @@ const NEARLY_FULL = 0.8;
 const MESSAGES_BETWEEN_COMPACTIONS = 4;
 /** Ollama's smallest context is twice this, and it cuts a conversation down to at least half of it. */
 const SMALLEST_CUT = 1000;
+/** About what providers charge for one, once they have scaled it down. */
+const TOKENS_A_PICTURE = 1600;
 
-const sizeOf = oncePerMessage((message) =>
-  message.content.length + (message.role === "assistant" ? JSON.stringify(message.calls).length : 0)
-);
+const sizeOf = oncePerMessage((message) => {
+  const pictures = message.role === "user" ? message.pictures?.length ?? 0 : 0;
+  const calls = message.role === "assistant" ? JSON.stringify(message.calls).length : 0;
+  return message.content.length + calls + pictures * TOKENS_A_PICTURE * CHARACTERS_PER_TOKEN;
+});
 
 export function charactersOf(messages: readonly Message[]): number {
   return messages.reduce((sum, message) => sum + sizeOf(message), 0);

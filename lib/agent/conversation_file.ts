@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { tryParseJson } from "../base/json.ts";
 import { z } from "../config/schema.ts";
 import { type Mask, maskedValue } from "../text/secrets.ts";
+import { type Message, PICTURE_TYPES } from "./chat/chat.ts";
 import type { Entry } from "./conversation.ts";
 
 export const FORMAT_VERSION = 1;
@@ -33,7 +34,7 @@ export class ConversationWriter {
 
   /** Never throws. What a full disk refuses is kept, and written once there is room. */
   append(entry: Entry): void {
-    this.#unwritten.push(JSON.stringify(maskedValue(entry, this.mask)));
+    this.#unwritten.push(JSON.stringify(maskedEntry(entry, this.mask)));
     try {
       this.#file ??= this.#open();
       for (; this.#unwritten.length > 0; this.#unwritten.shift()) appendLine(this.#file, this.#unwritten[0]);
@@ -51,6 +52,16 @@ export class ConversationWriter {
     if (!endsWithLineBreak(file)) this.#unwritten.unshift("");
     return file;
   }
+}
+
+function maskedEntry(entry: Entry, mask: Mask): Entry {
+  const masked = (message: Message): Message => {
+    if (message.role !== "user") return maskedValue(message, mask);
+    // Megabytes of base64 hold the shape of a key by chance, and a mask there would ruin the picture.
+    return { ...message, content: mask(message.content) };
+  };
+  if (entry.type === "message") return { ...entry, message: masked(entry.message) };
+  return { ...entry, messages: entry.messages.map(masked) };
 }
 
 function endsWithLineBreak(file: Deno.FsFile): boolean {
@@ -92,8 +103,9 @@ export function parseConversation(text: string, name: string): { header: Header;
 function entrySchema(): z.ZodType<Entry> {
   const object = z.record(z.string(), z.unknown());
   const content = z.string();
+  const picture = z.object({ mediaType: z.enum(PICTURE_TYPES), data: z.string() });
   const message = z.discriminatedUnion("role", [
-    z.object({ role: z.literal("user"), content }),
+    z.object({ role: z.literal("user"), content, pictures: z.array(picture).optional() }),
     z.object({ role: z.literal("tool"), content, callId: z.string(), isError: z.boolean() }),
     z.object({
       role: z.literal("assistant"),

@@ -9,6 +9,7 @@ export const EVENTS_VERSION = 1;
 
 type OwnEvent =
   | { type: "session"; version: number; id: string; model: string; resumed: boolean }
+  | { type: "interjection"; text: string }
   | ModelEvent
   | ({ type: "usage" } & Usage)
   | { type: "toolCall"; id: string; name: string; input: JsonObject }

@@ -1,6 +1,6 @@
 // The agent's loop: ask the model, run the tools that it calls, and repeat until it answers.
 import { UserError } from "../base/errors.ts";
-import type { Answer, Completion } from "./chat/chat.ts";
+import type { Answer, Completion, Prompt } from "./chat/chat.ts";
 import { ChatError } from "./chat/chat_error.ts";
 import { CALL_AS_TEXT } from "./chat/model.ts";
 import { compact } from "./compaction.ts";
@@ -13,25 +13,24 @@ const MAX_STOP_BLOCKS = 3;
 const MAX_COMPACTIONS_A_REPLY = 3;
 
 /** However this ends, the conversation can go on afterwards. */
-export async function answerPrompt(session: Session, prompt: string, signal: AbortSignal): Promise<Answer> {
-  const { conversation, emit, fire, heldContexts, maxTurns } = session;
-  const tell = (text: string, contexts: string[]): void =>
-    conversation.add({ role: "user", content: withContexts(text, contexts, conversation.id) });
-
-  const submitted = await fire({ event: "userPrompt", prompt }, signal);
-  if (submitted.block !== undefined) throw new UserError(`a hook blocked this prompt: ${submitted.block}`);
-  tell(prompt, [...heldContexts.splice(0), ...submitted.contexts]);
+export async function answerPrompt(session: Session, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  const { conversation, emit, fire, heldContexts, interjections, maxTurns } = session;
+  const refusal = await takePrompt(session, prompt, signal);
+  if (refusal !== undefined) throw new UserError(refusal);
 
   for (let turn = 1, stopBlocks = 0; turn <= maxTurns; turn++) {
+    await takeInterjections(session, signal);
     const { message: { content, calls }, cutOff } = await nextReply(session, signal);
     if (calls.length > 0) {
       await runToolCalls(session, calls, signal);
       continue;
     }
+    if (interjections.length > 0 && turn < maxTurns) continue;
     const answer = content.trim();
     const stop = await fire({ event: "stop", answer }, signal);
     if (stop.block !== undefined && stopBlocks++ < MAX_STOP_BLOCKS && turn < maxTurns) {
-      tell("", [`Do not stop yet: ${stop.block}`, ...stop.contexts]);
+      const objection = [`Do not stop yet: ${stop.block}`, ...stop.contexts];
+      conversation.add({ role: "user", content: withContexts("", objection, conversation.id) });
       continue;
     }
     if (stop.block !== undefined) emit({ type: "notice", message: `a stop hook still objects: ${stop.block}` });
@@ -40,6 +39,27 @@ export async function answerPrompt(session: Session, prompt: string, signal: Abo
     return { text: answer, cutOff };
   }
   throw new UserError(`no answer after ${maxTurns} turns. Ask the agent to go on, or raise maxTurns in the agent file`);
+}
+
+/** Adds the prompt to the conversation, or gives the reason why not. */
+async function takePrompt(session: Session, prompt: Prompt, signal: AbortSignal): Promise<string | undefined> {
+  const { conversation, fire, heldContexts } = session;
+  const { text, pictures } = prompt;
+  await session.noteTyped(prompt.typed ?? text);
+  const { block, contexts } = await fire({ event: "userPrompt", prompt: text }, signal);
+  if (block !== undefined) return `a hook blocked this prompt: ${block}`;
+  const content = withContexts(text, [...heldContexts.splice(0), ...contexts], conversation.id);
+  conversation.add(pictures?.length ? { role: "user", content, pictures } : { role: "user", content });
+}
+
+async function takeInterjections(session: Session, signal: AbortSignal): Promise<void> {
+  const { interjections, emit } = session;
+  // One leaves the queue only once it is dealt with, so that an interruption loses none.
+  for (; interjections.length > 0; interjections.shift()) {
+    const [prompt] = interjections;
+    const refusal = await takePrompt(session, prompt, signal);
+    emit(refusal ? { type: "notice", message: refusal } : { type: "interjection", text: prompt.typed ?? prompt.text });
+  }
 }
 
 async function nextReply(session: Session, signal: AbortSignal): Promise<Completion> {

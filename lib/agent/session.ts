@@ -4,6 +4,7 @@ import type { DispatchResult } from "./dispatch/dispatcher.ts";
 import type { KnownUrls } from "./tools/known_urls.ts";
 import type { ToolRegistry } from "./tools/registry.ts";
 import type { Tool } from "./tools/tool.ts";
+import type { Prompt } from "./chat/chat.ts";
 import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
 import type { Conversation } from "./conversation.ts";
@@ -26,6 +27,10 @@ export interface Session {
   maxTurns: number;
   /** Hook context that had no message to go with, and waits for the next prompt. */
   heldContexts: string[];
+  /** What the person said during a turn, and the model has not been told yet. */
+  interjections: Prompt[];
+  /** Tells the guard and `fetch_content` what the person wrote. An asked agent's prompts are not theirs. */
+  noteTyped(text: string): Promise<void>;
   emit: Emit;
   /** Runs an event's hooks and reports each. */
   fire(payload: HookPayload, signal: AbortSignal): Promise<DispatchResult>;

@@ -53,7 +53,7 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
     const signal = interrupts.begin();
     const agent = await open(conversation, signal);
     try {
-      const { text: answer } = await agent.answer(prompt, signal);
+      const { text: answer } = await agent.answer({ text: prompt }, signal);
       if (!args.has("json")) writeOut(`${Deno.stdout.isTerminal() ? safeText(answer) : answer}\n`);
     } finally {
       await agent.close(interrupts.beginFarewell());

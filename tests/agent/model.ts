@@ -3,9 +3,12 @@ import { ChatModel, type ModelEvent } from "../../lib/agent/chat/model.ts";
 
 export const HELLO: ChatRequest = { system: "Be brief.", messages: [{ role: "user", content: "Hello" }], tools: [] };
 
+export function settingsFor(baseUrl: string, settings: Partial<ModelSettings> = {}): ModelSettings {
+  return { provider: "openai", model: "m", request: {}, timeout: 60_000, contextWindow: 8192, baseUrl, ...settings };
+}
+
 export function modelAt(baseUrl: string, settings: Partial<ModelSettings> = {}) {
-  const defaults = { provider: "openai", model: "m", request: {}, timeout: 60_000, contextWindow: 8192 } as const;
-  const model = new ChatModel({ ...defaults, baseUrl, ...settings });
+  const model = new ChatModel(settingsFor(baseUrl, settings));
   const events: ModelEvent[] = [];
   const complete = (request = HELLO, signal = new AbortController().signal) =>
     model.complete(request, signal, (event) => events.push(event));

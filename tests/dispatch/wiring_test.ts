@@ -75,7 +75,7 @@ Deno.test("the loop wires only the handler that the constructor left open", asyn
     emit: (event) => event.type === "hook" && runs.push(describeRun(event)),
     dispatcher,
   }, signal);
-  await running.answer("Go", signal);
+  await running.answer({ text: "Go" }, signal);
   await running.close(signal);
   assert.match(runs.join("\n"), /mcp__s__t is not registered.*\n.*agent a → context \(3 chars\)$/);
 });

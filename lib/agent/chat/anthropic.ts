@@ -106,7 +106,11 @@ function wireRequest(model: string, { system, messages, tools }: ChatRequest): J
 }
 
 function blocksOf(message: Message): JsonObject[] {
-  if (message.role === "user") return [{ type: "text", text: message.content }];
+  if (message.role === "user") {
+    const pictures = (message.pictures ?? [])
+      .map(({ mediaType, data }) => ({ type: "image", source: { type: "base64", media_type: mediaType, data } }));
+    return message.content ? [...pictures, { type: "text", text: message.content }] : pictures;
+  }
   if (message.role === "tool") {
     const { callId, content, isError } = message;
     return [{ type: "tool_result", tool_use_id: wireId(callId), content, is_error: isError }];

@@ -9,9 +9,27 @@ export interface ToolCall {
   problem?: string;
 }
 
+/** What every provider takes. */
+export const PICTURE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+
+export interface Picture {
+  mediaType: typeof PICTURE_TYPES[number];
+  /** In base64. */
+  data: string;
+}
+
+/** What the person says. */
+export interface Prompt {
+  text: string;
+  /** Where `text` also holds attached files or output: the person's own words, which alone the guard trusts. */
+  typed?: string;
+  pictures?: Picture[];
+}
+
 export interface UserMessage {
   role: "user";
   content: string;
+  pictures?: Picture[];
 }
 
 export interface AssistantMessage {

@@ -17,7 +17,14 @@ export class ChatModel {
   /** A server that never answered is misconfigured or off, and waiting will not help. One that did may be restarting. */
   #reached = false;
 
-  constructor(readonly settings: ModelSettings) {}
+  constructor(public settings: ModelSettings) {}
+
+  /** The next request goes to this model. */
+  use(settings: ModelSettings): void {
+    this.settings = settings;
+    this.#provider = undefined;
+    this.#reached = false;
+  }
 
   /** Rejects with a ChatError, or with the signal's reason. */
   async complete(request: ChatRequest, signal: AbortSignal, emit?: (event: ModelEvent) => void): Promise<Completion> {

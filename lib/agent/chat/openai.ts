@@ -86,14 +86,24 @@ function requestBody({ model, request }: ModelSettings, { system, messages, tool
 function alternating(messages: readonly Message[]): Message[] {
   const joined: Message[] = [];
   for (const message of messages) {
-    const earlier = message.role === "user" && joined.at(-1)?.role === "user" ? joined.pop() : undefined;
-    joined.push(earlier ? { role: "user", content: `${earlier.content}\n\n${message.content}` } : message);
+    const earlier = joined.at(-1);
+    if (message.role !== "user" || earlier?.role !== "user") {
+      joined.push(message);
+      continue;
+    }
+    const pictures = [...earlier.pictures ?? [], ...message.pictures ?? []];
+    joined[joined.length - 1] = { role: "user", content: `${earlier.content}\n\n${message.content}`, pictures };
   }
   return joined;
 }
 
 function wireMessage(message: Message): JsonObject {
-  if (message.role === "user") return { role: "user", content: message.content };
+  if (message.role === "user") {
+    const { content, pictures = [] } = message;
+    const parts = pictures
+      .map(({ mediaType, data }) => ({ type: "image_url", image_url: { url: `data:${mediaType};base64,${data}` } }));
+    return { role: "user", content: parts.length > 0 ? [{ type: "text", text: content }, ...parts] : content };
+  }
   if (message.role === "tool") return { role: "tool", tool_call_id: message.callId, content: message.content };
   const wire: JsonObject = { role: "assistant", content: message.content };
   if (message.reasoning) wire[message.reasoning.field] = message.reasoning.text;

@@ -77,7 +77,7 @@ async function respond(agent: Agent, input: string, view: View, signal: AbortSig
   if (/^\/[a-z]+$/.test(input)) {
     throw new UserError(`there is no ${input}.${didYouMean(input, COMMANDS) || " See /help."}`);
   }
-  await agent.answer(input, signal);
+  await agent.answer({ text: input }, signal);
 }
 
 async function readInput(history: History, { interrupts, view }: ChatOptions): Promise<string> {
