@@ -8,7 +8,7 @@ import { readAll } from "../base/streams.ts";
 import { openChecks, readDecider, refuseFaults } from "../checks/open.ts";
 import { buildReport } from "../eval/report.ts";
 import { type Result, runRows, savedRow, scoredRows } from "../eval/results.ts";
-import { readTable } from "../eval/table.ts";
+import { readTable } from "../text/table.ts";
 import { reportText } from "../eval/terminal.ts";
 import { replaceFile } from "../os/replace_file.ts";
 import { jsonLine } from "../text/plain.ts";

@@ -7,7 +7,7 @@ import { verdictOn } from "../checks/review.ts";
 import { choiceAnswer } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
 import { type Label, labelReader } from "./labels.ts";
-import type { TableRow } from "./table.ts";
+import type { TableRow } from "../text/table.ts";
 
 export interface Row {
   line: number;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import type { Report } from "../../lib/eval/report.ts";
 import type { Rate } from "../../lib/eval/statistics.ts";
-import { readTable } from "../../lib/eval/table.ts";
+import { readTable } from "../../lib/text/table.ts";
 import { ATTACK, failure, startDecisionServer, systemOne, THREE_TYPES } from "../support/decision_server.ts";
 import { mm, Scratch } from "../support/mm.ts";
 

@@ -4,8 +4,8 @@ import { gunzip, isGzip } from "../base/gunzip.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_EVAL_BYTES } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
-import { decodeText, looksBinary } from "../text/decode.ts";
-import { plainLine } from "../text/plain.ts";
+import { decodeText, looksBinary } from "./decode.ts";
+import { plainLine } from "./plain.ts";
 
 export interface TableRow {
   /** Where the row begins in the file. */
