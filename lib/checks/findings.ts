@@ -24,7 +24,7 @@ export function inTextOrder(findings: Finding[]): Finding[] {
 
 async function idOf(words: string): Promise<string> {
   // Whether a passage takes in the marks around it, such as a closing `-->`, depends on the text that follows.
-  const normalised = words.toLowerCase().replace(/\s+/g, " ").replace(OUTER_MARKS, "");
+  const normalised = words.normalize().toLowerCase().replace(/\s+/g, " ").replace(OUTER_MARKS, "");
   const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(normalised));
   return Array.from(new Uint8Array(hash, 0, ID_BYTES), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -16,7 +16,7 @@ export interface Document {
 
 const GAPS_NAMED = 3;
 
-/** What was read before a fault is kept. Rejects only when the signal fires. */
+/** What was read before a fault is kept. Under a text's name, the bytes count as text too. Rejects only when the signal fires. */
 export async function readDocument(bytes: Uint8Array, name: string, signal: AbortSignal): Promise<Document> {
   signal.throwIfAborted();
   const [program, ...args] = [...selfCommand(), "--document-reader"];

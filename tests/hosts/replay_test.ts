@@ -137,7 +137,10 @@ Deno.test("Cursor's shell output is in the event, and its file text is not", asy
   const shell = await replay(cursorEvent("Shell", { command: "x" }, { output: DEPLOY, exitCode: 0 }));
   assert.deepEqual([shell.seen.outcome, Object.keys(shell.reply!)], [DEPLOY, ["additional_context"]]);
   const read = cursorEvent("Read", { file_path: "/p/a.md" }, { file_path: "/p/a.md", content_length: 3 });
-  const files = { text: (path: string) => Promise.resolve(`text of ${path}`), savedOutput: () => Promise.reject() };
+  const files = {
+    text: (path: string) => Promise.resolve({ text: `text of ${path}` }),
+    savedOutput: () => Promise.reject(),
+  };
   assert.equal((await replay(read, { files })).seen.injection, "text of /p/a.md");
   assert.deepEqual((await replay(read, { flagged: false })).failures.map(({ check }) => check), ["injection"]);
 });
@@ -154,7 +157,9 @@ Deno.test("a background sub-agent's answer is held against the question in its t
   const brief = (content: string) => JSON.stringify({ type: "user", message: { content } }) + "\n";
   const filesWith = (transcript: string) => ({
     text: (path: string) =>
-      path === "/s/id1/subagents/agent-a1.jsonl" ? Promise.resolve(transcript) : Promise.reject(new Error(path)),
+      path === "/s/id1/subagents/agent-a1.jsonl"
+        ? Promise.resolve({ text: transcript })
+        : Promise.reject(new Error(path)),
   });
   const notified = (prompt: string, transcript = brief("Why?")) =>
     replay({ hook_event_name: "UserPromptSubmit", transcript_path: "/s/id1.jsonl", prompt }, {

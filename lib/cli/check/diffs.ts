@@ -1,5 +1,4 @@
 // `--diff`: each file of a unified diff is an input. Its hunks are judged whole, and only added lines count.
-import { stripVTControlCharacters } from "node:util";
 import { parsePatch, type StructuredPatch } from "diff";
 import type { Finding } from "../../../hooks/check.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
@@ -16,6 +15,8 @@ const NO_FILE = "/dev/null";
 const LEFT_OUT = "the diff does not hold its text; check the file itself";
 /** a/ and b/, or what git's diff.mnemonicPrefix puts there. */
 const SIDE_PREFIX = /^[abciow12]\//;
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]*m/g;
 
 type Patch = Omit<StructuredPatch, "oldHeader" | "newHeader">;
 
@@ -56,8 +57,7 @@ export async function* diffInputs(plan: Plan, skip: (reason: SkipReason) => void
 }
 
 function patchesIn(diff: string): Patch[] {
-  // deno-lint-ignore no-control-regex
-  const plain = /^\x1b\[[\d;]*m(?:diff|---) /m.test(diff) ? stripVTControlCharacters(diff) : diff;
+  const plain = diff.includes("\n\x1b[") ? diff.replace(COLOUR, "") : diff;
   // The parser does not know the form that --binary gives.
   const text = plain.replaceAll("\r\n", "\n").replace(/^GIT binary patch$/gm, "Binary files ? and ? differ");
   if (/^diff --(?:cc|combined) /m.test(text)) {
