@@ -1,5 +1,6 @@
 // Turns what the user typed, and what the session read, into notes.
 import { MAX_GUARD_TERMS } from "../../lib/base/limits.ts";
+import { lineAt } from "../../lib/text/lines.ts";
 import { reveal } from "../../lib/text/reveal.ts";
 import { masker } from "../../lib/text/secrets.ts";
 import { type Finding, isVerdict, type Result, type Step } from "../check.ts";
@@ -45,7 +46,7 @@ export async function notesOnRead(step: Step, result: Result | undefined, place:
     const [start] = revealed.original(at, at + 1);
     // Dismissing a finding also ends the holds for a command inside it.
     const finding = [...findings, ...doubts].find((each) => each.start <= start && start < each.end);
-    const line = firstLine + lineBreaksBefore(step.text, start);
+    const line = firstLine - 1 + lineAt(step.text, start);
     notes.push({ type: "dictated", source, line, id: finding?.id ?? fingerprint(command), danger });
   }
   return notes;
@@ -54,10 +55,4 @@ export async function notesOnRead(step: Step, result: Result | undefined, place:
 function fingerprints(forAddresses: string, forWords: string): string[] {
   const terms = new Set([...addressTerms(forAddresses), ...termsOfPhrase(forWords)]);
   return [...terms].slice(0, MAX_GUARD_TERMS).map(fingerprint);
-}
-
-function lineBreaksBefore(text: string, end: number): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) count++;
-  return count;
 }
