@@ -53,7 +53,8 @@ function showsLayout(head: string[]): boolean {
 /** The second line counts too, since the first may be damaged, unless the first opens a list. */
 function isJsonLines(head: string[]): boolean {
   const lines = head.join("").trimStart().split("\n", 2);
-  return !lines[0].trimEnd().endsWith("[") && lines.some((line) => line.startsWith("{") && isObject(tryParseJson(line)));
+  return !lines[0].trimEnd().endsWith("[") &&
+    lines.some((line) => line.startsWith("{") && isObject(tryParseJson(line)));
 }
 
 async function* lineItems(text: AsyncIterable<string>): AsyncGenerator<Item> {

@@ -64,12 +64,9 @@ async function judged(read: Read, options: ReplayOptions): Promise<Event> {
   const { savedOutput, isCut, ...seen } = read.step;
   if (isExcluded && isExempt(seen, (path) => isExcluded(path, call.cwd, session.cwd))) return read;
   const whole = savedOutput === undefined ? undefined : await keptOutput(savedOutput, file);
-  const results = await Promise.all(
-    applicable(checks, seen).map(async (open) => {
-      const step = open.check.streams ? { ...seen, ...whole } : seen;
-      return (await batch.review(step, [open], { signal, dismissed, doubtFrom: DOUBT_FROM }))[0];
-    }),
-  );
+  // Only a check that streams reads `whole`.
+  const step = { ...seen, ...whole };
+  const results = await batch.review(step, applicable(checks, step), { signal, dismissed, doubtFrom: DOUBT_FROM });
   return { ...read, step: whole ? read.step : seen, results, isCut: savedOutput === undefined ? isCut : !whole };
 }
 
