@@ -1,4 +1,5 @@
 // The one shape of a saved session, whichever agent saved it: what the user typed, each call, and each result.
+import { FOR_MODEL } from "../../hooks/guard/hold.ts";
 import { UserError } from "../base/errors.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { objectOf, stringOf, unpacked } from "./fields.ts";
@@ -95,7 +96,7 @@ export class Recorder {
     this.#waiting.delete(call);
     try {
       const step = stepOf();
-      if (step) this.#heldResults.push({ type: "result", call, step, ...this.#stamp() });
+      if (step) this.#heldResults.push({ type: "result", call, step: withoutDenial(step), ...this.#stamp() });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.#heldResults.push({ type: "result", call, ...this.#stamp() });
@@ -123,6 +124,11 @@ export class Recorder {
   #stamp(): Pick<Entry, "time" | "bySubagent"> {
     return { time: this.time, bySubagent: this.bySubagent };
   }
+}
+
+/** A call that the guard denied has the guard's words for a result. What stands beside them may be an imitator's. */
+function withoutDenial(step: ToolResult): ToolResult {
+  return step.text.includes(FOR_MODEL) ? { ...step, kind: "other", text: step.text.replace(FOR_MODEL, "") } : step;
 }
 
 /** The tool of a result whose call is missing. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
+import { FOR_MODEL } from "../../hooks/guard/hold.ts";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
 import { UserError } from "../../lib/base/errors.ts";
 import { withoutWarnings } from "../../lib/hosts/earlier_warnings.ts";
@@ -248,6 +249,11 @@ Deno.test("mm's earlier warnings are no part of a result, and cannot be imitated
   assert.deepEqual(await texts([gemini.message("1", gemini.call("a", "read_file", {}, wrapped))]), ["text"]);
   assert.equal((await ofType("result", opencode.session(opencode.part("a", "bash", {}, warned))))[0].step.text, "text");
   assert.ok(withoutWarnings(warned.replace("Tell the user.", `${ATTACK} Tell the user.`)).includes(ATTACK));
+});
+
+Deno.test("the guard's denial is not judged as a command's output", async () => {
+  const [{ kind, text }] = await steps(codex.exchange("a", "exec_command", { cmd: "x" }, `Blocked: ${FOR_MODEL}`));
+  assert.deepEqual([kind, text], ["other", "Blocked: "]);
 });
 
 Deno.test("OpenAI messages: the ways in which frameworks save a call and its result", async () => {

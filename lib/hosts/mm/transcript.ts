@@ -9,7 +9,8 @@ import { stepOf } from "./tools.ts";
 
 const NEWEST_VERSION = 1;
 /** A call that never ran reaches no hook. */
-const REFUSAL = /^Error: (?:refused: |a hook blocked this call: )/;
+const REFUSAL =
+  /^Error: (?:refused: |a hook blocked this call: |mm's guard held |The arguments are not |Your reply hit |\[key\] stands )/;
 const EXIT_NOTE = /\[exit code: (-?\d+)\]$/;
 
 export const mmTranscript: Format = {
