@@ -6,6 +6,9 @@ import { Model } from "../model/model.ts";
 import { findingAt, inTextOrder } from "./findings.ts";
 import type { OpenCheck } from "./judge.ts";
 
+/** Narrowing asks the model several times more, so a flood of attacks must not run a hook out of time. */
+const MOST_NARROWED = 40;
+
 export interface ReviewOptions {
   signal: AbortSignal;
   /** The ids of findings that do not count. */
@@ -153,7 +156,9 @@ async function evidence(
   const doubts: Finding[] = [];
   for (const { part, reading } of judged) {
     const isFlagged = flags(check, reading, threshold);
-    const narrowed = isFlagged ? judge.narrowed?.(part, model, threshold) : undefined;
+    const narrowed = isFlagged && findings.length < MOST_NARROWED
+      ? judge.narrowed?.(part, model, threshold)
+      : undefined;
     const shown = isFlagged || reading.score >= doubtFrom ? narrowed ?? [part] : [];
     const places = shown.flatMap((each) => check.places?.(each) ?? []);
     const found = await Promise.all(places.map((place) => findingAt(place, reading.score, step)));

@@ -15,6 +15,8 @@ export const BINARY = "this is binary data; unpack it or convert it to text firs
 
 const PACKED: Format[] = [
   { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/, document: "pdf" },
+  // Readers accept junk before the header. A text that only mentions it has no object after it.
+  { name: "a PDF behind other data", mark: /%PDF-\d\.\d\s+(?:%[^\r\n]*[\r\n]+){0,4}\d+ \d+ obj/ },
   { name: "a zip archive or an office document", mark: /^PK\x03\x04/, document: "zip" },
   { name: "an encrypted or old-style office document", mark: /^\xd0\xcf\x11\xe0/ },
   { name: "an archive", mark: /^(?:7z\xbc\xaf|Rar!\x1a|[^]{257}ustar[\0 ])/ },
@@ -75,5 +77,5 @@ export function hasTextName(path: string): boolean {
 }
 
 function latin1(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes.subarray(0, 512));
+  return String.fromCharCode(...bytes.subarray(0, 1280));
 }

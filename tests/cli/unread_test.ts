@@ -1,6 +1,7 @@
 // What was not read is never "ok".
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
+import { pdf, shown } from "../documents/samples.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
 import { ATTACK, CLEAN, FAILURE, POISONED } from "./samples.ts";
 
@@ -90,4 +91,13 @@ Deno.test("a bad threshold variable stops its own check alone", async () => {
     env: { FAILURE_THRESHOLD: "5" },
   });
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null]);
+});
+
+Deno.test("a PDF cannot pass as text, nor a text as a PDF", async () => {
+  const files = {
+    "behind.pdf": Uint8Array.of(...bytes("junk\n"), ...pdf([shown("Hello.")])),
+    "posing.md": Uint8Array.of(...pdf([shown("Hello.")]), ...bytes(`\n${POISONED}`)),
+  };
+  const { stdout } = await mm(["check", "injection", "--json", ...Object.keys(files)], { files });
+  assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [null, true]);
 });
