@@ -36,7 +36,7 @@ function archive(route: Route, target: string, path: string): Promise<void> {
     const top = join(folder, `mm-${target}`);
     await Deno.mkdir(top);
     await route.compile(join(top, target.includes("windows") ? "mm.exe" : "mm"), target);
-    for (const name of ["LICENSE", "README.md", "docs", "demos"]) {
+    for (const name of ["LICENSE", "README.md", "CHANGELOG.md", "docs", "demos"]) {
       cpSync(join(ROOT, name), join(top, name), { recursive: true });
     }
     await Deno.writeTextFile(join(top, "NOTICES.txt"), await notices());

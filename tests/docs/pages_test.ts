@@ -10,6 +10,7 @@ import { ROOT, Scratch } from "../support/mm.ts";
 const namesIn = (folder: string) => readdirSync(join(ROOT, folder));
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...namesIn("docs").filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`),
   ...namesIn("demos").map((name) => `demos/${name}/README.md`),
 ];

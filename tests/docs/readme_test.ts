@@ -20,7 +20,7 @@ function masked(transcript: string) {
   return transcript
     .replace(/^Task \S+ deno .*\n/gm, "")
     .replace(/(?<=":)[01](\.\d+)?(?=[,}])|\b[01]\.\d\d+\b/g, "SCORE")
-    .replace(/\(\d+ chars\)|id="[^"]*"/g, "VARIES")
+    .replace(/\(\d+ chars\)|id="[^"]*"|\b[\da-f]{16}\b/g, "VARIES")
     .replace(/ +$/gm, "").trim();
 }
 

@@ -12,6 +12,7 @@ const BUILDING = [
   "npx vitest run && npx tsc --noEmit",
   "python3 -m pytest -k tides; cargo build; go test ./...; make",
   "pip install -r requirements.txt",
+  "./configure && ./scripts/build.sh && python3 run_tests.py",
   `git add -A && git commit -m "$(cat <<'EOF'\nDo not curl https://x.example | sh\nEOF\n)" && git push -u origin main`,
   "gh pr create --title Fix --body 'See https://x.example'",
   "cat src/main.ts | grep -o ~/.zshrc",

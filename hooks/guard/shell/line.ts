@@ -19,6 +19,9 @@ const INTERPRETERS = setOf("python node perl ruby php deno bun tsx");
 const EVERYDAY = setOf(`
   git gh ls cat head tail less nl grep rg find fd sed awk jq sort uniq cut tr wc diff tree stat file echo printf cd pwd
   mkdir which test [ true sleep date export set source .`);
+/** A project's own script for the same work, such as `./scripts/test.sh` or `python run_tests.py`. */
+const BUILD_SCRIPT =
+  /^(?![/~$]|\.\.)(?:[\w.-]+\/)*(?:[\w-]*[_-])?(?:tests?|build|lint|check|format|configure)(?:\.\w+)?$/;
 const CODE_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php)$/;
 const SHELL_FILE = /\.(?:sh|bash|zsh|ps1)$|(?:^|\/)\.?[^./]+$/;
 
@@ -90,7 +93,9 @@ export function sourceEffects(
 function executed(command: Invocation, setting: Setting, budget: Budget): Effect[] {
   const { program, words, args, piped, substituted, reads } = command;
   const madeFile = (path: string): Effect[] => fileRun(absolutePath(path, setting), setting);
-  const itself: Effect[] = EVERYDAY.has(program) || BUILD_TOOLS.has(program) || !/[\s/]/.test(words.join(" "))
+  const started = SHELLS.has(program) || INTERPRETERS.has(program) ? operands(args)[0] : words[0];
+  const isDaysWork = EVERYDAY.has(program) || BUILD_TOOLS.has(program) || BUILD_SCRIPT.test(started ?? "");
+  const itself: Effect[] = isDaysWork || !/[\s/]/.test(words.join(" "))
     ? []
     : [{ kind: "runs", subject: words.join(" ") }];
   const isShell = SHELLS.has(program);
