@@ -9,7 +9,8 @@ import type { HookPayload } from "./dispatch/events.ts";
 import { idleMatchers } from "./dispatch/matching.ts";
 import type { AskedAgents } from "./tools/ask_agent.ts";
 import { type Permissions, ToolRegistry } from "./tools/registry.ts";
-import { type Answer, markedIfCutOff, type ModelSettings, type Prompt } from "./chat/chat.ts";
+import { attach } from "./attachments.ts";
+import { type Answer, type Attachment, markedIfCutOff, type ModelSettings, type Prompt } from "./chat/chat.ts";
 import { ChatModel } from "./chat/model.ts";
 import { Briefing } from "./briefing.ts";
 import { compact } from "./compaction.ts";
@@ -80,6 +81,16 @@ export class Agent {
     return this.session.interjections.splice(0);
   }
 
+  /** Between turns. The model reads it with the next prompt. */
+  attach(attachment: Attachment, signal: AbortSignal): Promise<void> {
+    return attach(this.session, attachment, signal);
+  }
+
+  /** A note in mm's own words, which the model reads with the next prompt. */
+  tell(note: string): void {
+    this.session.heldContexts.push(note);
+  }
+
   get settings(): ModelSettings {
     return this.session.model.settings;
   }
@@ -137,6 +148,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     tools,
     mcpServers,
     warn,
+    onOutput: (id, text) => emit({ type: "toolOutput", id, text }),
     permissions,
     skills,
     agents,
@@ -161,6 +173,9 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const onRead = guard?.read.bind(guard);
   const briefing = new Briefing({ file, cwd, registry, skills, conversationId: conversation.id, warn, onRead });
   const system = await briefing.system(signal).catch((error) => registry.close().then(() => Promise.reject(error)));
+  knownUrls.noteUserText(file.system ?? "");
+  knownUrls.noteRead(system);
+  knownUrls.noteEarlier(conversation.messages);
   return {
     model,
     system,
@@ -173,6 +188,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     holdsMasks: countMasks(conversation.messages) > 0,
     maxTurns: file.maxTurns ?? DEFAULT_MAX_TURNS,
     heldContexts: [],
+    heldAttachments: [],
     interjections: [],
     async noteTyped(text) {
       if (options.inherited) return;

@@ -2,7 +2,7 @@
 import { markedIfCutOff, type Message } from "./chat/chat.ts";
 import { ChatError } from "./chat/chat_error.ts";
 import { CHARACTERS_PER_TOKEN, charactersOf } from "./context_gauge.ts";
-import { splitAtContext, withoutImitations } from "./hook_context.ts";
+import { splitAtAttachments, splitAtContext, withoutImitations } from "./hook_context.ts";
 import type { Session } from "./session.ts";
 
 const SUMMARISE =
@@ -87,7 +87,12 @@ function clip(content: string, limit: number): string {
 }
 
 function transcriptOf(message: Message): string {
-  if (message.role === "user") return `User: ${message.content}${" [picture]".repeat(message.pictures?.length ?? 0)}`;
+  if (message.role === "user") {
+    const [words, attached] = splitAtAttachments(message.content);
+    const data = attached && `Tool result: ${JSON.stringify(clip(attached, RESULT_IN_TRANSCRIPT))}\n`;
+    const pictures = " [picture]".repeat(message.pictures?.length ?? 0);
+    return `User: ${words}${data}${splitAtContext(message.content)[1]}${pictures}`;
+  }
   if (message.role === "tool") return `Tool result: ${JSON.stringify(clip(message.content, RESULT_IN_TRANSCRIPT))}`;
   const calls = message.calls.map(({ name, input }) => `\nCalls ${name} ${clip(JSON.stringify(input), SHORTEST_CLIP)}`);
   return `Assistant: ${message.content}${calls.join("")}`;

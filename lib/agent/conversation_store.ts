@@ -1,8 +1,10 @@
 // Starts, finds and resumes the conversations in the state folder.
 import { join } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
+import { tryParseJson } from "../base/json.ts";
 import { MAX_CONVERSATION_BYTES } from "../base/limits.ts";
 import { stateDir } from "../os/paths.ts";
+import { plainLine } from "../text/plain.ts";
 import type { Mask } from "../text/secrets.ts";
 import { readSmallText } from "../text/small_file.ts";
 import { Conversation, type Entry } from "./conversation.ts";
@@ -14,11 +16,20 @@ import {
   parseConversation,
   parseHeader,
 } from "./conversation_file.ts";
+import { splitAtAttachments } from "./hook_context.ts";
 
 const EXTENSION = ".jsonl";
 const HEADER_BYTES = 8192;
 const LISTED = 10;
+const TITLE_LENGTH = 100;
 const RUNS_ELSEWHERE = "Error: another mm was still running this call, so its result is not known here.";
+
+export interface SavedConversation {
+  id: string;
+  changed: Date;
+  /** How its first prompt begins, as one plain line. */
+  title: string;
+}
 
 export class ConversationStore {
   constructor(
@@ -44,6 +55,16 @@ export class ConversationStore {
     const latest = newestFirst().find(({ id }) => headerOf(id)?.cwd === this.cwd);
     if (!latest) throw new UserError("there is no saved conversation in this folder; leave -continue out to start one");
     return this.#resume(latest.id);
+  }
+
+  /** Those begun in this folder, latest first. */
+  list(limit: number): SavedConversation[] {
+    const found: SavedConversation[] = [];
+    for (const { id, changed } of newestFirst()) {
+      if (found.length === limit) break;
+      if (headerOf(id)?.cwd === this.cwd) found.push({ id, changed, title: titleOf(id) });
+    }
+    return found;
   }
 
   /** The beginning of an id is enough. */
@@ -111,10 +132,20 @@ function newestFirst(): { id: string; changed: Date }[] {
 }
 
 function headerOf(id: string): Header | undefined {
+  return parseHeader(beginningOf(id).split("\n")[0]);
+}
+
+/** The first prompt may be megabytes long, so its line is not parsed whole. */
+function titleOf(id: string): string {
+  const [, quoted = ""] = beginningOf(id).match(/"content":"((?:[^"\\]|\\u.{4}|\\[^u]){0,400})/) ?? [];
+  return plainLine(splitAtAttachments(String(tryParseJson(`"${quoted}"`) ?? ""))[0], TITLE_LENGTH);
+}
+
+function beginningOf(id: string): string {
   const file = Deno.openSync(pathOf(id));
   try {
     const start = new Uint8Array(HEADER_BYTES);
-    return parseHeader(new TextDecoder().decode(start.subarray(0, file.readSync(start) ?? 0)).split("\n")[0]);
+    return new TextDecoder().decode(start.subarray(0, file.readSync(start) ?? 0));
   } finally {
     file.close();
   }

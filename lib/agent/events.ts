@@ -1,7 +1,7 @@
-// What the loop reports. The terminal and `-json` each render these, and `-json` prints them as they are.
+// What the loop reports. The terminal and `-json` each render these, and `-json` prints most as they are.
 import type { JsonObject } from "../base/json.ts";
 import type { HookRun } from "./dispatch/events.ts";
-import type { ToolResult } from "./tools/tool.ts";
+import type { FileChange, ToolResult } from "./tools/tool.ts";
 import type { Usage } from "./chat/chat.ts";
 import type { ModelEvent } from "./chat/model.ts";
 
@@ -12,8 +12,10 @@ type OwnEvent =
   | { type: "interjection"; text: string }
   | ModelEvent
   | ({ type: "usage" } & Usage)
-  | { type: "toolCall"; id: string; name: string; input: JsonObject }
-  | ({ type: "toolResult"; id: string; name: string } & Omit<ToolResult, "refused">)
+  | { type: "toolCall"; id: string; name: string; input: JsonObject; attached?: true }
+  | { type: "toolOutput"; id: string; text: string }
+  | ({ type: "fileChange"; id: string } & FileChange)
+  | ({ type: "toolResult"; id: string; name: string } & Omit<ToolResult, "refused" | "change">)
   | { type: "hold"; id: string; name: string; reason: string; findingId?: string }
   | ({ type: "hook" } & HookRun)
   | { type: "compacted"; messagesBefore: number; messagesAfter: number }
@@ -23,5 +25,10 @@ type OwnEvent =
 
 /** `agent` names the asked agent that an event comes from, as `researcher` or `researcher/reader`. */
 export type AgentEvent = OwnEvent & { agent?: string };
+
+/** The others repeat what a `toolResult` tells, at any length, for a host that shows progress or takes changes back. */
+export function isPrinted({ type }: AgentEvent): boolean {
+  return type !== "toolOutput" && type !== "fileChange";
+}
 
 export type Emit = (event: AgentEvent) => void;

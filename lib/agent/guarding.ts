@@ -60,7 +60,7 @@ export class AgentGuard {
       const message = `refused: there is no terminal to ask on. To let it run, add -continue -p "${hold.passPhrase}"`;
       emit({ type: "notice", message });
     }
-    const request = { tool: name, action: actionOf(name, input), askEachTime: true } as const;
+    const request = { id, tool: name, action: actionOf(name, input), askEachTime: true } as const;
     if (!await this.askPerson?.(request, signal)) return { refusal: hold.forModel };
     this.#guard.approve(hold);
     return { approved: true };

@@ -1,5 +1,6 @@
 // The agent's loop: ask the model, run the tools that it calls, and repeat until it answers.
 import { UserError } from "../base/errors.ts";
+import { attach } from "./attachments.ts";
 import type { Answer, Completion, Prompt } from "./chat/chat.ts";
 import { ChatError } from "./chat/chat_error.ts";
 import { CALL_AS_TEXT } from "./chat/model.ts";
@@ -43,12 +44,14 @@ export async function answerPrompt(session: Session, prompt: Prompt, signal: Abo
 
 /** Adds the prompt to the conversation, or gives the reason why not. */
 async function takePrompt(session: Session, prompt: Prompt, signal: AbortSignal): Promise<string | undefined> {
-  const { conversation, fire, heldContexts } = session;
-  const { text, pictures } = prompt;
+  const { conversation, fire, heldAttachments, heldContexts } = session;
+  const { text, pictures, attachments = [] } = prompt;
   await session.noteTyped(prompt.typed ?? text);
   const { block, contexts } = await fire({ event: "userPrompt", prompt: text }, signal);
   if (block !== undefined) return `a hook blocked this prompt: ${block}`;
-  const content = withContexts(text, [...heldContexts.splice(0), ...contexts], conversation.id);
+  for (const attachment of attachments) await attach(session, attachment, signal);
+  const whole = [text, ...heldAttachments.splice(0)].join("\n\n");
+  const content = withContexts(whole, [...heldContexts.splice(0), ...contexts], conversation.id);
   conversation.add(pictures?.length ? { role: "user", content, pictures } : { role: "user", content });
 }
 
@@ -58,7 +61,7 @@ async function takeInterjections(session: Session, signal: AbortSignal): Promise
   for (; interjections.length > 0; interjections.shift()) {
     const [prompt] = interjections;
     const refusal = await takePrompt(session, prompt, signal);
-    emit(refusal ? { type: "notice", message: refusal } : { type: "interjection", text: prompt.typed ?? prompt.text });
+    emit(refusal ? { type: "notice", message: refusal } : { type: "interjection", text: prompt.text });
   }
 }
 

@@ -27,6 +27,8 @@ export interface Session {
   maxTurns: number;
   /** Hook context that had no message to go with, and waits for the next prompt. */
   heldContexts: string[];
+  /** Likewise what the person attached, already checked and marked. */
+  heldAttachments: string[];
   /** What the person said during a turn, and the model has not been told yet. */
   interjections: Prompt[];
   /** Tells the guard and `fetch_content` what the person wrote. An asked agent's prompts are not theirs. */

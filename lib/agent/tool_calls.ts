@@ -32,7 +32,26 @@ function batches(calls: ToolCall[]): ToolCall[][] {
 }
 
 async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<ToolMessage> {
-  const { conversation, emit, fire, guard, registry } = session;
+  const { conversation, emit, guard, registry } = session;
+  const { id, name, input } = call;
+  const run = async (): Promise<ToolResult> => {
+    const { refusal, approved } = await guard?.before(session, call, signal) ?? {};
+    return refusal ? refusedWith(refusal) : registry.call(name, input, signal, { id, approved });
+  };
+  emit({ type: "toolCall", id, name, input });
+  const problem = call.problem ?? maskProblem(session, call);
+  const { output, contexts, isError } = await runBetweenHooks(session, { ...call, problem }, run, signal);
+  return { role: "tool", callId: id, content: withContexts(output, contexts, conversation.id), isError };
+}
+
+/** Unless the call has a problem or a hook blocks it. The checks and the guard read the result. */
+export async function runBetweenHooks(
+  session: Session,
+  call: ToolCall,
+  run: () => Promise<ToolResult>,
+  signal: AbortSignal,
+): Promise<ToolResult & { contexts: string[] }> {
+  const { emit, fire, guard } = session;
   const { id, name, input } = call;
   const tool = { name, input };
   const ask = askOf(session, call);
@@ -45,16 +64,13 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
     return result.block === undefined ? undefined : `a hook blocked this call: ${result.block}`;
   };
 
-  emit({ type: "toolCall", id, name, input });
-  const problem = call.problem ?? maskProblem(session, call) ?? await runHooks({ event: "preToolCall", tool }) ??
+  const problem = call.problem ?? await runHooks({ event: "preToolCall", tool }) ??
     (ask && await runHooks({ event: "preAsk", ask }));
-  const { refusal = problem, approved } = problem ? {} : await guard?.before(session, call, signal) ?? {};
-  const { refused, ...result }: ToolResult = refusal
-    ? { output: `Error: ${refusal}`, isError: true, refused: true }
-    : await registry.call(name, input, signal, { approved });
+  const { refused, change, ...result } = problem ? refusedWith(problem) : await run();
   const { isError, exitCode } = result;
   const output = withoutImitations(result.output);
   session.knownUrls.noteCall(tool, result);
+  if (change) emit({ type: "fileChange", id, ...change });
   emit({ type: "toolResult", id, name, ...result, output });
 
   // A refusal tells the model what to do next, which a check would take for an injection or a failed command.
@@ -63,7 +79,11 @@ async function runToolCall(session: Session, call: ToolCall, signal: AbortSignal
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
     if (!OWN_WORDS.has(name)) await guard?.readResult(call, output, verdicts);
   }
-  return { role: "tool", callId: id, content: withContexts(output, contexts, conversation.id), isError };
+  return { output, isError, refused, contexts };
+}
+
+function refusedWith(reason: string): ToolResult {
+  return { output: `Error: ${reason}`, isError: true, refused: true };
 }
 
 /** Written back, a mask would take the place of the real secret. */

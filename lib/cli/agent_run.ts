@@ -3,7 +3,7 @@ import { Agent } from "../agent/agent.ts";
 import { Conversation } from "../agent/conversation.ts";
 import { ConversationStore } from "../agent/conversation_store.ts";
 import { inheritedDepth } from "../agent/depth.ts";
-import type { Emit } from "../agent/events.ts";
+import { type Emit, isPrinted } from "../agent/events.ts";
 import { maskingEvents, secretsOf } from "../agent/masking.ts";
 import { UserError } from "../base/errors.ts";
 import { MAX_PROMPT_BYTES } from "../base/limits.ts";
@@ -33,7 +33,7 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
   const view = new View({ interactive: prompt === undefined, displayHooks, mask });
   const print = maskingEvents(secrets, (event) => writeOut(`${jsonLine(event)}\n`));
   const emit: Emit = (event) => {
-    if (args.has("json")) print(event);
+    if (args.has("json") && isPrinted(event)) print(event);
     if (!args.has("json") || event.type === "hold" || (event.type === "hook" && displayHooks)) view.show(event);
   };
   const store = new ConversationStore(cwd, mask, (message) => emit({ type: "notice", message }));

@@ -58,7 +58,11 @@ Deno.test("edit_file shows its diff first, and keeps the mark, the line ends and
   const { diff } = await box.call("edit_file", { path: "a.txt", old_string: "two", new_string: "$&\n2" });
   assert.deepEqual(Deno.readFileSync(box.scratch.path("a.txt")), new TextEncoder().encode("\ufeffone\r\n$&\r\n2\r\n"));
   assert.equal(diff, "--- a.txt\n+++ a.txt\n@@ -1,2 +1,3 @@\n one\n-two\n+$&\n+2\n");
-  assert.deepEqual(box.asked, [{ tool: "edit_file", action: "change a.txt", diff }]);
+  assert.deepEqual(box.asked.map(({ tool, action, diff }) => [tool, action, diff]), [[
+    "edit_file",
+    "change a.txt",
+    diff,
+  ]]);
   await box.call("edit_file", { path: "run", old_string: "old", new_string: "new" });
   assert.equal(Deno.statSync(box.scratch.path("run")).mode! & 0o777, 0o755);
 });

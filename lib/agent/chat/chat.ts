@@ -18,11 +18,20 @@ export interface Picture {
   data: string;
 }
 
+/** A file or a command's output that the person adds, told as the call of a built-in tool that gives it. */
+export interface Attachment {
+  name: string;
+  input: JsonObject;
+  /** Where the host has the text already. Then no tool runs. */
+  output?: string;
+}
+
 /** What the person says. */
 export interface Prompt {
   text: string;
-  /** Where `text` also holds attached files or output: the person's own words, which alone the guard trusts. */
+  /** What the guard and `fetch_content` take as the person's wish, where that is not all of `text`. */
   typed?: string;
+  attachments?: Attachment[];
   pictures?: Picture[];
 }
 

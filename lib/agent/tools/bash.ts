@@ -5,7 +5,7 @@ import { CommandOutput } from "./command_output.ts";
 import { count, defineTool, type Tool, type ToolResult } from "./tool.ts";
 
 const DEFAULT_SECONDS = 120;
-const LONGEST_SECONDS = 3600;
+export const LONGEST_SECONDS = 3600;
 
 // One pipe for both streams keeps their order. The command is an argument, so its messages quote it as it was written.
 // Given an empty pipe for input, ripgrep would search that and not the folder.
@@ -18,7 +18,7 @@ export const bashTool: Tool = defineTool({
   async run({ command, timeout = DEFAULT_SECONDS }, context): Promise<ToolResult> {
     await context.approve({ kind: "command", value: command }, `run: ${command}`);
     const seconds = Math.min(timeout, LONGEST_SECONDS);
-    const output = new CommandOutput(context.sessionEnd);
+    const output = new CommandOutput(context.sessionEnd, context.showOutput);
     const { code, timedOut } = await runProcess(SHELL, ["-c", LAUNCH, SHELL, command], {
       cwd: context.cwd,
       env: context.env,

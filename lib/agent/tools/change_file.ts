@@ -26,15 +26,16 @@ export function changeFile(
     const before = bytes && strictText(bytes);
     const after = change(before);
     const diff = await diffOf(shown, before ?? "", after);
+    const made = { diff, change: { path, before, after } };
     const caution = cautionAbout([path, given], context);
     const action = `${bytes ? "change" : "create"} ${shown}${caution ? `, which ${caution}` : ""}`;
-    await context.approve({ kind: caution ? "sensitive path" : "path", value: path }, action, diff);
+    await context.approve({ kind: caution ? "sensitive path" : "path", value: path }, action, made);
     if (realPath(path) !== path || !sameBytes(bytes, fileBytes(path))) {
       throw new UserError(`${shown} changed in the meantime; read it again`);
     }
     Deno.mkdirSync(dirname(path), { recursive: true });
     replaceFile(path, after);
-    return { output: `${bytes ? "Changed" : "Created"} ${shown}.`, isError: false, diff };
+    return { output: `${bytes ? "Changed" : "Created"} ${shown}.`, isError: false, ...made };
   });
   queue = done.catch(() => {});
   return done;
@@ -69,7 +70,7 @@ function sameBytes(one?: Uint8Array, other?: Uint8Array): boolean {
   return one && other ? one.length === other.length && one.every((byte, at) => byte === other[at]) : one === other;
 }
 
-async function diffOf(name: string, ...texts: [string, string]): Promise<string> {
+export async function diffOf(name: string, ...texts: [string, string]): Promise<string> {
   const [before, after] = texts.map((text) => text.replace(/^\ufeff/, ""));
   // Carriage returns are left out only where that hides no change.
   const stripTrailingCr = texts.every(hasOnlyCrlf);

@@ -23,7 +23,7 @@ export class CommandOutput {
   #savedWhole = true;
 
   /** The file is removed when `sessionEnd` fires. */
-  constructor(sessionEnd: AbortSignal) {
+  constructor(sessionEnd: AbortSignal, private readonly onText?: (text: string) => void) {
     this.#sessionEnd = sessionEnd;
   }
 
@@ -48,6 +48,7 @@ export class CommandOutput {
   }
 
   #add(text: string): void {
+    if (text) this.onText?.(text);
     this.#length += text.length;
     this.#tail += text;
     if (this.#length <= PAGE_LENGTH) return;

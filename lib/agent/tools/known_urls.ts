@@ -1,7 +1,7 @@
 // Which URLs a model may fetch unasked. One that it put together itself can carry out whatever it has read.
 import type { JsonObject } from "../../base/json.ts";
 import type { Message } from "../chat/chat.ts";
-import { splitAtContext } from "../hook_context.ts";
+import { splitAtAttachments } from "../hook_context.ts";
 
 const WEB_URL = /https?:\/\/[^\s<>"`\\[\]]+/gi;
 /** Not the domain of a mail address, nor a part of a path. */
@@ -46,9 +46,13 @@ export class KnownUrls {
     const calls = messages.flatMap((message) => message.role === "assistant" ? message.calls : []);
     const byId = new Map(calls.map((call) => [call.id, call]));
     for (const message of messages) {
-      const [text] = splitAtContext(message.content);
-      if (message.role === "user") this.noteUserText(text);
-      if (message.role === "tool") this.noteCall(byId.get(message.callId)!, { output: text, isError: message.isError });
+      const [words, attached] = splitAtAttachments(message.content);
+      if (message.role === "user") {
+        this.noteUserText(words);
+        this.noteRead(attached);
+      } else if (message.role === "tool") {
+        this.noteCall(byId.get(message.callId)!, { output: words + attached, isError: message.isError });
+      }
     }
   }
 }

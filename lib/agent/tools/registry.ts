@@ -49,6 +49,8 @@ export interface RegistryOptions {
   agents?: AskedAgents;
   /** Tells the user of a fault that costs single tools. */
   warn?(message: string): void;
+  /** Gets a command's output as it comes, with its call's id. */
+  onOutput?(id: string, text: string): void;
 }
 
 export interface McpServerStatus {
@@ -137,13 +139,24 @@ export class ToolRegistry {
    * A call of the model's. Rejects only when `signal` fires: any other failure is a result.
    * `approved` says that the user has just seen the call and agreed. A diff or a redirect is still asked about.
    */
-  call(name: string, input: JsonObject, signal: AbortSignal, { approved = false } = {}): Promise<ToolResult> {
+  call(
+    name: string,
+    input: JsonObject,
+    signal: AbortSignal,
+    { id, approved }: { id?: string; approved?: boolean } = {},
+  ): Promise<ToolResult> {
     const tool = this.get(name);
     const { permissions } = this.#options;
     const isSettled = approved && (name === bashTool.name || tool?.aliases !== undefined);
-    if (tool) return this.#run(tool, input, isSettled ? UNASKED : permissions, signal);
+    if (tool) return this.#run(tool, input, isSettled ? UNASKED : permissions, signal, { id });
     const names = this.tools.map((tool) => tool.name).join(", ");
     return Promise.resolve(failure(`there is no tool "${plainLine(name, 80)}"; the tools are: ${names || "none"}`));
+  }
+
+  /** The person's own call of a built-in tool, offered or not. Their command needs no approval; a read needs the usual. */
+  callForPerson(id: string, name: string, input: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+    const tool = GENERAL_TOOLS.find((tool) => tool.name === name)!;
+    return this.#run(tool, input, tool === bashTool ? UNASKED : this.#options.permissions, signal, { id });
   }
 
   /** A call of an `mcp_tool` hook, under either name of the tool. It needs no approval, and may use a tool not offered. */
@@ -151,7 +164,7 @@ export class ToolRegistry {
     const tool = this.#mcp.flatMap((server) => server.tools).find((tool) =>
       tool.name === name || tool.aliases?.includes(name)
     );
-    if (tool) return this.#run(tool, input, UNASKED, signal, true);
+    if (tool) return this.#run(tool, input, UNASKED, signal, { forHook: true });
     const server = this.#mcp.find((server) => name.startsWith(`mcp__${server.name}__`));
     const cause = server ? server.error ?? `${server.name} has no such tool` : "mcpServers has no such server";
     return Promise.resolve({ output: `${name} is not registered: ${cause}`, isError: true });
@@ -168,15 +181,15 @@ export class ToolRegistry {
     input: JsonObject,
     permissions: Permissions,
     signal: AbortSignal,
-    forHook: boolean = false,
+    { id, forHook = false }: { id?: string; forHook?: boolean },
   ): Promise<ToolResult> {
     const { cwd, env = {}, knownUrls = new KnownUrls(), controlFiles = new Set() } = this.#options;
     const isAllowed = (target: ApprovalTarget): boolean =>
       permissions.allow.length > 0 && permissions.allow.every((rules) => allows(rules, tool, target, cwd));
-    const approve: ToolContext["approve"] = async (target, action, diff) => {
+    const approve: ToolContext["approve"] = async (target, action, shown) => {
       if (isAllowed(target)) return;
       if (!permissions.ask) throw new Refusal(nobodyToAsk(target));
-      const request: ApprovalRequest = { tool: tool.name, action, diff };
+      const request: ApprovalRequest = { id, tool: tool.name, action, ...shown };
       if (target.kind === "sensitive path") request.askEachTime = true;
       if (!await permissions.ask(request, signal)) throw new Refusal(DECLINED);
       signal.throwIfAborted();
@@ -194,6 +207,7 @@ export class ToolRegistry {
         controlFiles,
         isAllowed,
         approve,
+        showOutput: (text) => id && this.#options.onOutput?.(id, text),
       });
     } catch (error) {
       signal.throwIfAborted();

@@ -14,14 +14,27 @@ export interface ToolResult {
   refused?: true;
   /** A unified diff of what was written, for the user's eyes. Not yet made safe for a terminal. */
   diff?: string;
+  change?: FileChange;
+}
+
+/** The whole texts, each with its byte-order mark. */
+export interface FileChange {
+  /** Absolute, with links resolved. */
+  path: string;
+  /** Absent for a new file. */
+  before?: string;
+  after: string;
 }
 
 /** The texts are the model's, so pass them through `plainText` before they reach a terminal. */
 export interface ApprovalRequest {
+  /** The call's, as in its `toolCall` event. */
+  id?: string;
   tool: string;
   /** What would happen, whole: `run: make test`, `write /home/me/a.txt`. */
   action: string;
   diff?: string;
+  change?: FileChange;
   /** An earlier yes to all calls of this tool does not cover this one. */
   askEachTime?: true;
 }
@@ -41,7 +54,9 @@ export interface ToolContext {
   /** Whether an allow rule covers this tool on this command, path or host. */
   isAllowed(target: ApprovalTarget): boolean;
   /** Resolves if a rule or the user allows the action, and throws a UserError if not. */
-  approve(target: ApprovalTarget, action: string, diff?: string): Promise<void>;
+  approve(target: ApprovalTarget, action: string, shown?: Pick<ApprovalRequest, "diff" | "change">): Promise<void>;
+  /** Shows the person the next piece of a running command's output. */
+  showOutput(text: string): void;
 }
 
 /**

@@ -35,7 +35,8 @@ function read(record: JsonObject, log: Recorder): boolean {
   const { role, content, calls, callId, isError } = objectOf(record.message);
   // The agent escapes this tag wherever a tool's text holds it.
   const [text] = wordsOf(content).split(/(?:^|\n\n)<hook-context /, 1);
-  if (role === "user") log.prompt(text);
+  // What the person attached is not their word.
+  if (role === "user") log.prompt(text.split(/\n\n<attached-[\w-]{8} from=/, 1)[0]);
   for (const { id, name, input } of objectsIn(calls)) log.call(id, name, input);
   if (role === "tool") toolResult(callId, text, isError === true, log);
   return true;
