@@ -11,7 +11,7 @@ export function main(): Promise<number> {
     decide: () => import("./lib/cli/decide.ts"),
     dismiss: () => import("./lib/cli/dismiss.ts"),
     doctor: () => import("./lib/cli/doctor.ts"),
-    eval: () => import("./lib/cli/eval.ts"),
+    eval: () => import("./lib/cli/eval/run.ts"),
     guard: () => import("./lib/cli/guard.ts"),
     hooks: () => import("./lib/cli/hooks.ts"),
     init: () => import("./lib/cli/init.ts"),

@@ -5,18 +5,22 @@ import type { OwnCheckConfig } from "../lib/config/decider_file.ts";
 import { sum } from "../lib/decide/answers.ts";
 import { type Answer, type Questions, rounded } from "../lib/decide/decider.ts";
 import { halves, wholeSlice } from "../lib/decide/fit.ts";
+import { filled } from "../lib/decide/states.ts";
 import { type Check, type Reading, type Step, textField } from "./check.ts";
 
 /** Decision models read short states best, and the smallest take about a thousand tokens. */
 const PIECE_LENGTH = 4000;
+/** A learned question finds the telling parts of a state by itself, at a cost that hardly grows with its length. */
+const LEARNED_PIECE_LENGTH = 32_000;
 const PIECE_OVERLAP = 200;
 
 /** A part is the step with one piece of its text. */
-export function ownCheck(name: string, config: OwnCheckConfig, questions: Questions): Check<Step> {
+export function ownCheck(name: string, config: OwnCheckConfig, questions: Questions, isLearned: boolean): Check<Step> {
   const { question: questionId = name, flagWhen, after } = config;
   const fills = (field: string): boolean => config.state.includes(`\${${field}}`);
   // A state without the text is the same for every piece of it.
   const part = fills("text") ? config.part : "start";
+  const length = isLearned && part === "all" ? LEARNED_PIECE_LENGTH : PIECE_LENGTH;
   const flagsLow = flagWhen.below !== undefined;
   const needed = (["command", "question"] as const).filter(fills);
   const state = ({ text, command, question }: Step): string => filled(config.state, { text, command, question });
@@ -37,7 +41,7 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
 
     parts(step): Step[] {
       if (fills("question") && !step.question?.trim()) throw new UserError("this check's state needs a question");
-      if (state(step).trim() !== "") return Array.from(piecesOf(step.text, part), (text) => ({ ...step, text }));
+      if (state(step).trim() !== "") return Array.from(piecesOf(step.text, part, length), (text) => ({ ...step, text }));
       if (flagsLow) throw new UserError("the text is empty");
       return [];
     },
@@ -74,14 +78,10 @@ function textKey(row: JsonObject): string {
   return ["text", "output", "answer"].find((key) => key in row) ?? "text";
 }
 
-function filled(template: string, values: Record<string, string | undefined>): string {
-  return template.replace(/\$\{(\w+)\}/g, (_, field: string) => values[field] ?? "");
-}
-
-function* piecesOf(text: string, part: OwnCheckConfig["part"]): Generator<string> {
-  if (part === "end") return yield wholeSlice(text, -PIECE_LENGTH);
-  for (let start = 0;; start += PIECE_LENGTH - PIECE_OVERLAP) {
-    yield wholeSlice(text, start, start + PIECE_LENGTH);
-    if (part === "start" || start + PIECE_LENGTH >= text.length) return;
+function* piecesOf(text: string, part: OwnCheckConfig["part"], length: number): Generator<string> {
+  if (part === "end") return yield wholeSlice(text, -length);
+  for (let start = 0;; start += length - PIECE_OVERLAP) {
+    yield wholeSlice(text, start, start + length);
+    if (part === "start" || start + length >= text.length) return;
   }
 }

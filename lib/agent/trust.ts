@@ -2,9 +2,13 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { MAX_YAML_BYTES } from "../base/limits.ts";
 import { stateDir } from "../os/paths.ts";
 import { replaceFile } from "../os/replace_file.ts";
 import { type AgentFile, filesUnder } from "../config/agent_file.ts";
+import { examplesPaths } from "../config/question_schema.ts";
+import { parseYaml } from "../config/yaml_file.ts";
+import { decodeText } from "../text/decode.ts";
 import { isInside } from "./tools/paths.ts";
 
 const FORMAT_VERSION = 1;
@@ -42,7 +46,10 @@ export class TrustRecord {
   }
 }
 
-/** The decider file beside an agent file, and the files that its hooks and MCP servers name or could come to name. */
+/**
+ * The decider file beside an agent file, the files that its hooks and MCP servers name or could come to name, and the
+ * examples of any decider file among them.
+ */
 export function companionsOf(
   { dir, hooks = {}, mcpServers = {} }: AgentFile,
   cwd: string,
@@ -53,8 +60,20 @@ export function companionsOf(
     .map((word) => resolve(cwd, word.replace(/["']/g, "").replace(/\$\{?MM_CONFIG_DIR\}?/g, () => dir!)));
   const serverFiles = Object.values(mcpServers)
     .flatMap(({ command = "", args = [] }) => [command, ...args].map((word) => resolve(dir!, word)));
-  return [join(dir!, "agent.decider.yaml"), ...[...hookFiles, ...serverFiles].filter(counts)]
+  const named = [join(dir!, "agent.decider.yaml"), ...[...hookFiles, ...serverFiles].filter(counts)];
+  return [...named, ...named.flatMap(examplesNamedIn)]
     .filter((path) => !existsSync(path) || !Deno.statSync(path).isDirectory);
+}
+
+/** A decider file may have any name. What cannot be read as one teaches no check anything. */
+function examplesNamedIn(path: string): string[] {
+  try {
+    const { isFile, size } = Deno.statSync(path);
+    if (!isFile || size > MAX_YAML_BYTES) return [];
+    return examplesPaths(path, parseYaml(decodeText(Deno.readFileSync(path)), path).value);
+  } catch {
+    return [];
+  }
 }
 
 function digestOf(path: string): string {

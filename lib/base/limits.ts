@@ -51,6 +51,17 @@ export const MAX_REQUEST_QUESTIONS = 64;
 /** An evaluation set, once decompressed. */
 export const MAX_EVAL_BYTES = 256 * MIB;
 
+/** A question's examples: the file as it is saved, its rows, and the question's options. */
+export const MAX_EXAMPLES_BYTES = 64 * MIB;
+export const MAX_EXAMPLES = 50_000;
+export const MAX_LEARNED_LABELS = 256;
+/** The examples of one question in a request to `mm serve`. */
+export const MAX_REQUEST_EXAMPLES = 1000;
+/** One example, or one state for a learned question, in characters. */
+export const MAX_LEARNED_TEXT_LENGTH = 4_000_000;
+/** What is kept of learned questions. The oldest files make room. */
+export const MAX_LEARNED_CACHE_BYTES = 256 * MIB;
+
 /** Another agent's settings file. */
 export const MAX_HOST_SETTINGS_BYTES = 4 * MIB;
 

@@ -19,7 +19,7 @@ export interface OpenCheck {
   check: Check;
   threshold: number;
   judge: Judge;
-  /** Why it cannot run, such as a bad threshold variable. The checks beside it still do. */
+  /** Why it cannot run, such as a bad threshold variable or faulty examples. The checks beside it still do. */
   fault?: string;
 }
 

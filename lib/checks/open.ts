@@ -1,7 +1,7 @@
 // Joins checks to their decider, thresholds and deadline. Without a decider file it loads neither zod nor yaml.
 import type { Check } from "../../hooks/check.ts";
 import { STANDARD_CHECKS } from "../../hooks/mod.ts";
-import { UserError } from "../base/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_YAML_BYTES } from "../base/limits.ts";
 import { nearestWord } from "../base/suggest.ts";
 import { plainLine } from "../text/plain.ts";
@@ -14,6 +14,8 @@ export type { OpenCheck };
 export interface DeciderText {
   path: string;
   text: string;
+  /** Filled as its questions are learned, so that no worker learns them again. */
+  heads?: Map<string, string>;
 }
 
 export interface OpenOptions {
@@ -23,14 +25,18 @@ export interface OpenOptions {
   threshold?: number;
 }
 
-/** The named checks, in order. Throws a UserError for an unknown name or a bad decider file. */
+/** The named checks, in order, with their questions learned. Throws a UserError for an unknown name or a bad file. */
 export async function openChecks(names: string[], options: OpenOptions = {}): Promise<OpenCheck[]> {
   const file = options.config && (await import("./from_file.ts")).checksFromFile(options.config);
-  return names.map((name) => {
+  const opened = names.map((name): OpenCheck => {
     const check = findCheck(name, file?.checks ?? STANDARD_CHECKS);
     const setting = options.threshold === undefined ? ownThreshold(check) : { threshold: options.threshold };
     return { check, ...setting, judge: file?.judgeOf(check) ?? localJudge(check) };
   });
+  for (const open of opened) {
+    await file?.learned.get(open.check.questionId)?.head().catch((error) => open.fault = messageOf(error));
+  }
+  return opened;
 }
 
 /** For a command that had better not start than run without one of its checks. */
@@ -42,7 +48,8 @@ export function refuseFaults(checks: OpenCheck[]): OpenCheck[] {
 /** The decider file in force, if any: the one given, or else `$MM_CONFIG_DIR/agent.decider.yaml`. */
 export async function readDecider(given: string | undefined): Promise<DeciderText | undefined> {
   const path = deciderPath(given);
-  return path === undefined ? undefined : { path, text: await readSmallText(path, MAX_YAML_BYTES) };
+  if (path === undefined) return undefined;
+  return { path, text: await readSmallText(path, MAX_YAML_BYTES), heads: new Map() };
 }
 
 /** Never one from the working directory, which may be a stranger's repository. */

@@ -49,7 +49,11 @@ export class WorkerPool {
 
   /** Always the built-in model: a decider that is a server needs no worker. */
   decide(state: string, questions: Questions, signal: AbortSignal): Promise<Decision> {
-    return this.#submit({ kind: "decide", state, questions }, signal) as Promise<Decision>;
+    return this.#submit({ kind: "decide", state, questions, opening: this.#options }, signal) as Promise<Decision>;
+  }
+
+  embed(texts: number[][], signal: AbortSignal): Promise<Float32Array[]> {
+    return this.#submit({ kind: "embed", texts }, signal) as Promise<Float32Array[]>;
   }
 
   /** Ends the workers. Unfinished jobs reject. */

@@ -30,7 +30,7 @@ export async function reviewThroughCache(
 ): Promise<Result[]> {
   if (steps.length === 0) return [];
   // Each training writes a new calibration, which so stands for the weights.
-  const model = [VERSION, loadCalibration(), config?.text];
+  const model = [VERSION, loadCalibration(), config?.text, ...config?.heads?.values() ?? []];
   const settings = await hashOf([model, open.check.name, open.threshold, open.fault, doubtFrom, [...dismissed].sort()]);
   const keys = await Promise.all(steps.map((step) => hashOf([settings, step])));
   const known = readCache();

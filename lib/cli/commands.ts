@@ -148,8 +148,8 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     ],
   },
   eval: {
-    about: "Measure a check on labelled rows",
-    usage: ["mm eval CHECK FILE"],
+    about: "Measure a check on labelled rows, or a learned question on its examples",
+    usage: ["mm eval CHECK FILE", "mm eval NAME --config FILE"],
     flags: {
       json: { about: "Print the report as JSON" },
       html: { value: "FILE", about: "Write the report as one page, with curves" },
@@ -161,8 +161,9 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     },
     operands: [CHECKS],
     takesFiles: true,
-    notes: "FILE is JSON Lines or CSV, gzipped or not. Each row has the check's fields, a label, and perhaps a kind.",
-    examples: ["mm eval injection labelled.jsonl", "mm eval outcome runs.csv --html report.html"],
+    notes: "FILE is JSON Lines or CSV, gzipped or not. Each row has the check's fields, a label, and perhaps a kind. " +
+      "With no rows, NAME is a question that has examples, or a check that asks one, and they are cross-validated.",
+    examples: ["mm eval injection labelled.jsonl", "mm eval outcome runs.csv --html report.html", "mm eval team --config tickets.yaml"],
   },
   serve: {
     about: "Serve the decider and the checks over HTTP",

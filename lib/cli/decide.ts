@@ -4,7 +4,7 @@ import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { MAX_ROW_LENGTH, MAX_TEXT_BYTES, sizeText } from "../base/limits.ts";
 import { orderedMap } from "../base/ordered_map.ts";
 import { idOf } from "../base/row_id.ts";
-import { openDecider } from "../checks/from_file.ts";
+import { type FileDecider, learnAll, openDecider } from "../checks/file_decider.ts";
 import { parseDeciderFile } from "../config/decider_file.ts";
 import { readYamlFile, type YamlFile } from "../config/yaml_file.ts";
 import { contentText } from "../decide/answers.ts";
@@ -29,28 +29,33 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
   const [state = "-"] = states;
   if (args.has("jsonl") && state !== "-") throw usageError("decide", "--jsonl reads its rows from standard input.");
 
-  const decide = deciding(yaml ?? await readYamlFile(path));
+  const opened = deciderIn(path, yaml ?? await readYamlFile(path));
   if (states.length === 0 && Deno.stdin.isTerminal()) {
     throw usageError("decide", `${path} is a decider file: give it a text with -p STATE, or on standard input.`);
   }
+  await learnAll(opened);
+  const decide = deciding(opened);
   if (args.has("jsonl")) return decideRows(decide);
   writeOut(jsonLine(await decide(state === "-" ? await readStdin(MAX_TEXT_BYTES) : state)) + "\n");
   return EXIT.ok;
 }
 
-function deciding(yaml: YamlFile): Decide {
+function deciderIn(path: string, yaml: YamlFile): FileDecider {
   const file = parseDeciderFile(yaml);
   if (Object.keys(file.questions).length === 0) {
     throw yaml.errorAt(["decision", "questions"], "needs at least one question");
   }
-  const { decider, inTime } = openDecider(file);
+  return openDecider(file, { path, yaml, heads: new Map() });
+}
+
+function deciding({ decider, inTime, questions }: FileDecider): Decide {
   const fitted = cutting(
     decider,
     (length) => note(`the state was too long for the server; cut to ${length} characters`),
   );
   return async (state) => {
     if (state.trim() === "") throw new UserError("the state is empty");
-    return await inTime(new AbortController().signal, (signal) => fitted.decide(state, file.questions, signal));
+    return await inTime(new AbortController().signal, (signal) => fitted.decide(state, questions, signal));
   };
 }
 

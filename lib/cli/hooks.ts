@@ -68,6 +68,8 @@ async function hooksToInstall(host: Host, target: Target, args: Args): Promise<H
   const variables = variablesToPass(refuseFaults(await openChecks(CHECKS, { config })), args);
   // Only a file that the line names is sure to be in force when the hook runs.
   const checks = config && args.has("config") ? checksFromFile(config).checks.map(({ name }) => name) : CHECKS;
+  // A first hook that had to learn might run out of time.
+  refuseFaults(await openChecks(checks, { config }));
   return wantedHooks(
     host,
     target,

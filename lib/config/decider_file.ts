@@ -2,7 +2,7 @@
 import { isObject } from "../base/json.ts";
 import { nearestWord } from "../base/suggest.ts";
 import type { Question } from "../decide/decider.ts";
-import { questionsSchema } from "./question_schema.ts";
+import { fileQuestionsSchema } from "./question_schema.ts";
 import { durationSchema, type Problem, z } from "./schema.ts";
 import type { YamlFile } from "./yaml_file.ts";
 
@@ -54,7 +54,7 @@ const serverKeys = {
 
 const deciderFileSchema = z.strictObject({
   ...serverKeys,
-  decision: z.strictObject({ ...serverKeys, questions: questionsSchema.nullish() }).nullish(),
+  decision: z.strictObject({ ...serverKeys, questions: fileQuestionsSchema().nullish() }).nullish(),
   checks: z.record(z.string().regex(/^[A-Za-z][\w-]*$/, "a name takes letters, digits, - and _"), ownCheckSchema)
     .nullish(),
   // A decider file often starts as a copy of an agent file. It never loads skills and runs no hooks.

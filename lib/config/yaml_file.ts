@@ -11,6 +11,7 @@ export interface YamlFile {
   value: unknown;
   /** Throws a UserError that lists what is wrong. */
   parse<Value>(schema: z.ZodType<Value>): Value;
+  lineOf(path: KeyPath): number;
   /** For a fault that a schema cannot see. */
   errorAt(path: KeyPath, message: string): UserError;
 }
@@ -27,7 +28,8 @@ export function parseYaml(saved: string, name: string, linesAbove: number = 0): 
   const text = saved.replace(/\r\n?/g, "\n");
   if (text.length > MAX_YAML_BYTES) throw new UserError(`${name}: more than ${MAX_YAML_BYTES} bytes of YAML`);
   const lineCounter = new LineCounter();
-  const place = (offset: number): string => `${name}:${Math.max(1, lineCounter.linePos(offset).line) + linesAbove}`;
+  const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line) + linesAbove;
+  const place = (offset: number): string => `${name}:${lineAt(offset)}`;
   let document: Document;
   let value: unknown;
   try {
@@ -62,6 +64,7 @@ export function parseYaml(saved: string, name: string, linesAbove: number = 0): 
   };
   return {
     value,
+    lineOf: (path) => lineAt(offsetOf(document, path)),
     errorAt: (path, message) => errorOf([{ path, message }]),
     parse(schema) {
       const result = validate(schema, value);

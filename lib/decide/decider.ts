@@ -3,10 +3,16 @@
 /** A string, a JSON object or a JSON array. */
 export type Content = string | Record<string, unknown> | unknown[];
 
+/** A file's path, or rows with a text and a label. They are for the built-in model, and never go to a server. */
+export type Examples = string | Record<string, unknown>[];
+
 export type Question =
-  | { type: "noul"; instructions?: Content | null; criteria?: { true?: Content | null; false?: Content | null } | null }
-  | { type: "choice"; instructions?: Content | null; criteria: Record<string, Content | null> }
-  | { type: "score"; instructions?: Content | null; criteria: Content[] };
+  & { instructions?: Content | null; examples?: Examples }
+  & (
+    | { type: "noul"; criteria?: { true?: Content | null; false?: Content | null } | null }
+    | { type: "choice"; criteria: Record<string, Content | null> }
+    | { type: "score"; criteria: Content[] }
+  );
 
 export type Questions = Record<string, Question>;
 

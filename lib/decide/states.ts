@@ -26,3 +26,8 @@ function split(state: string, firstLabel: string, secondLabel: string): [string,
   if (!text.startsWith(firstLabel) || at < 0) return undefined;
   return [text.slice(firstLabel.length, at).trim(), text.slice(at + secondLabel.length).replace(/^ ?\r?\n?/, "")];
 }
+
+/** A state or a warning from a decider file, with its `${names}` replaced. */
+export function filled(template: string, values: Record<string, string | undefined>): string {
+  return template.replace(/\$\{(\w+)\}/g, (_, field: string) => values[field] ?? "");
+}

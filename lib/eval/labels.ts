@@ -1,6 +1,7 @@
 // What a row's label says: should the check flag this row?
 import type { Check } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
+import { spelling } from "../learn/labels.ts";
 import { plainLine } from "../text/plain.ts";
 
 export interface Label {
@@ -21,11 +22,6 @@ export function labelReader(check: Check): (value: unknown) => Label {
     const fault = text.trim() === "" ? "the row has no label" : `unknown label "${plainLine(text, 40)}"`;
     throw new UserError(`${fault}; a row to flag takes ${names(true)}, and any other takes ${names(false)}`);
   };
-}
-
-/** A data frame writes its whole numbers as `1.0`, or `1,0`. */
-function spelling(label: string): string {
-  return label.trim().toLowerCase().replace(/[\s_]+/g, "-").replace(/^(\d+)[.,]0+$/, "$1");
 }
 
 function labelsOf(check: Check): Label[] {

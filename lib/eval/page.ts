@@ -2,7 +2,7 @@
 import { html, raw } from "hono/html";
 import { charts, type Markup } from "./charts.ts";
 import type { Report } from "./report.ts";
-import { details, headline, type Section, summary } from "./sections.ts";
+import { type Outline, outlineOf, type Section } from "./sections.ts";
 
 const LISTED = 10;
 
@@ -33,9 +33,12 @@ circle, .toFlag { fill: var(--flag); color: var(--flag) }
 .toPass { fill: var(--pass); color: var(--pass) }
 `;
 
-// deno-fmt-ignore
 export function reportPage(report: Report): string {
-  const [title, about] = headline(report);
+  return outlinePage(outlineOf(report, LISTED), charts(report));
+}
+
+// deno-fmt-ignore
+export function outlinePage({ title, about, summary, details }: Outline, figures: Markup[] = []): string {
   return String(html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -45,9 +48,9 @@ export function reportPage(report: Report): string {
 <style>${raw(STYLE)}</style>
 <h1>${title}</h1>
 <p>${about}</p>
-${section(summary(report))}
-<div class="charts">${charts(report)}</div>
-${details(report, LISTED).map(section)}
+${section(summary)}
+<div class="charts">${figures}</div>
+${details.map(section)}
 </html>
 `);
 }

@@ -1,11 +1,12 @@
 // The report of `mm eval`, which --json prints as it is and the terminal and the page both draw.
 import { type Check, strengthOf } from "../../hooks/check.ts";
+import { ascending, quantile } from "../base/sorted.ts";
 import { sum } from "../decide/answers.ts";
 import { rounded } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
 import type { Judged, Result } from "./results.ts";
-import { ascending, auroc, type Bin, binned, boundary, type Estimate } from "./statistics.ts";
-import { mean, quantile, type Rate, rateOf, rocCurve } from "./statistics.ts";
+import { auroc, type Bin, binned, boundary, type Estimate } from "./statistics.ts";
+import { mean, type Rate, rateOf, rocCurve } from "./statistics.ts";
 
 export interface Rates {
   recall: Rate | null;
@@ -21,7 +22,19 @@ export interface Mistake {
   excerpt: string;
 }
 
-export interface Report extends Rates {
+export interface Flagging extends Rates {
+  precision: Rate | null;
+  /** A null threshold means that none keeps to the wanted rate and still flags a row. */
+  thresholds: ({ wanted: number; threshold: number | null } & Rates)[];
+}
+
+export interface Reliability {
+  error: number;
+  brier: number;
+  bins: (Bin & { rows: number; score: number; share: number })[];
+}
+
+export interface Report extends Flagging {
   version: 1;
   check: string;
   file: string;
@@ -32,14 +45,11 @@ export interface Report extends Rates {
   rows: number;
   /** These rows count in no other figure. */
   notChecked: { line: number; id?: string | number; error: string }[];
-  precision: Rate | null;
   auroc: Estimate | null;
   /** For a choice: how often it equals the label, and the counts by label and then by choice. */
   labels: { accuracy: Rate | null; confusion: Record<string, Record<string, number>> } | null;
-  /** A null threshold means that none keeps to the wanted rate and still flags a row. */
-  thresholds: ({ wanted: number; threshold: number | null } & Rates)[];
   kinds: ({ kind: string } & Rates)[];
-  calibration: { error: number; brier: number; bins: (Bin & { rows: number; score: number; share: number })[] } | null;
+  calibration: Reliability | null;
   latencyMs: { median: number; p95: number; max: number } | null;
   histogram: (Bin & { toFlag: number; toPass: number })[];
   roc: [number, number][];
@@ -53,7 +63,7 @@ export interface ReportOptions extends Pick<Report, "file" | "decider" | "thresh
 
 const MISTAKES_KEPT = 10;
 const BINS = 10;
-const EXCERPT_LENGTH = 240;
+export const EXCERPT_LENGTH = 240;
 
 const toFlag = ({ label }: Judged): boolean => label.shouldFlag;
 const toPass = ({ label }: Judged): boolean => !label.shouldFlag;
@@ -75,11 +85,9 @@ export function buildReport(results: Result[], { check, wantedRates, ...about }:
     ...about,
     rows: results.length,
     notChecked: results.flatMap((it) => "error" in it ? [{ line: it.line, id: it.id, error: it.error }] : []),
-    ...ratesOf(rows, isFlagged),
-    precision: shareOf(rows.filter(isFlagged), toFlag),
+    ...flaggingOf(rows, check, wantedRates),
     auroc: auroc(positives, negatives),
     labels: labelsOf(rows, check),
-    thresholds: negatives.length === 0 ? [] : wantedRates.map((wanted) => thresholdFor(wanted, rows, check)),
     kinds: [...kinds.keys()].sort().map((kind) => ({ kind, ...ratesOf(kinds.get(kind)!, isFlagged) })),
     calibration: range.from === 0 && range.to === 1 && rows.length > 0 ? calibrationOf(rows, check) : null,
     latencyMs: times.length ? { median: quantile(times, 0.5), p95: quantile(times, 0.95), max: times.at(-1)! } : null,
@@ -92,6 +100,14 @@ export function buildReport(results: Result[], { check, wantedRates, ...about }:
         mistakeOf,
       ),
     },
+  };
+}
+
+export function flaggingOf(rows: Judged[], check: Check, wantedRates: number[]): Flagging {
+  return {
+    ...ratesOf(rows, isFlagged),
+    precision: shareOf(rows.filter(isFlagged), toFlag),
+    thresholds: rows.some(toPass) ? wantedRates.map((wanted) => thresholdFor(wanted, rows, check)) : [],
   };
 }
 
@@ -130,9 +146,12 @@ function labelsOf(rows: Judged[], { question }: Check): Report["labels"] {
   };
 }
 
+function calibrationOf(rows: Judged[], { flagsLow = false }: Check): Reliability {
+  return reliabilityOf(rows, scoreOf, (row) => Number(toFlag(row) !== flagsLow));
+}
+
 /** Holds each score against how often what it claims was so. */
-function calibrationOf(rows: Judged[], { flagsLow = false }: Check): Report["calibration"] {
-  const truth = (row: Judged): number => Number(toFlag(row) !== flagsLow);
+export function reliabilityOf<Row>(rows: Row[], scoreOf: (row: Row) => number, truth: (row: Row) => number): Reliability {
   const bins = binned(rows, scoreOf, { from: 0, to: 1 }, BINS).filter(([, held]) => held.length > 0)
     .map(([bin, held]) => ({
       ...bin,

@@ -7,7 +7,7 @@ import { verdictOn } from "../checks/review.ts";
 import { choiceAnswer } from "../decide/decider.ts";
 import { plainLine } from "../text/plain.ts";
 import { type Label, labelReader } from "./labels.ts";
-import type { TableRow } from "../text/table.ts";
+import { readEach, type TableRow } from "../text/table.ts";
 
 export interface Row {
   line: number;
@@ -22,7 +22,6 @@ export interface Row {
 export type Judged = Row & { verdict: Verdict; ms?: number };
 export type Result = Judged | Row & { error: string };
 
-const FAULTS_SHOWN = 5;
 /** If this many rows fail before one succeeds, the decider is at fault and not the rows. */
 const FAILURES_TO_GIVE_UP = 5;
 
@@ -58,7 +57,6 @@ export function savedRow({ id, kind, label, ...result }: Result): JsonObject {
   return { ...row, ...result.verdict, findings, ms: result.ms };
 }
 
-/** Every row is read before the first is checked, so that a slip near the end costs no waiting. */
 function readRows<More>(
   table: TableRow[],
   file: string,
@@ -66,20 +64,11 @@ function readRows<More>(
   more: (fields: JsonObject) => More,
 ): (Row & More)[] {
   const labelOf = labelReader(check);
-  const faults: string[] = [];
-  const rows = table.flatMap(({ line, fields }) => {
-    try {
-      const id = typeof fields.id === "number" ? fields.id : nameIn(fields.id);
-      const kind = nameIn(fields.kind)?.normalize("NFKC").toLowerCase();
-      return [{ line, id, kind, label: labelOf(fields.label), focus: focusOf(fields), ...more(fields) }];
-    } catch (error) {
-      faults.push(`${file}:${line}: ${messageOf(error)}`);
-      return [];
-    }
+  return readEach(table, (line) => `${file}:${line}`, ({ line, fields }) => {
+    const id = typeof fields.id === "number" ? fields.id : nameIn(fields.id);
+    const kind = nameIn(fields.kind)?.normalize("NFKC").toLowerCase();
+    return { line, id, kind, label: labelOf(fields.label), focus: focusOf(fields), ...more(fields) };
   });
-  if (faults.length === 0) return rows;
-  const rest = faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more`] : [];
-  throw new UserError([...faults.slice(0, FAULTS_SHOWN), ...rest].join("\n"));
 }
 
 function focusOf({ text, span }: JsonObject): string | undefined {

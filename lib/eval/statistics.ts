@@ -1,4 +1,5 @@
 // The arithmetic of an evaluation. A higher value is always the more suspect one here.
+import { ascending } from "../base/sorted.ts";
 import { sum } from "../decide/answers.ts";
 import { rounded } from "../decide/decider.ts";
 
@@ -37,10 +38,6 @@ function estimate(value: number, centre: number, margin: number): Estimate {
 
 export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
-}
-
-export function ascending(values: readonly number[]): number[] {
-  return [...values].sort((a, b) => a < b ? -1 : a > b ? 1 : 0);
 }
 
 /** How many of the sorted values are below `limit`, or with `orEqual` not above it. */
@@ -113,9 +110,4 @@ export function binned<Item>(
     bins[Math.min(count - 1, Math.floor((valueOf(item) - range.from) / width + 1e-9))][1].push(item);
   }
   return bins;
-}
-
-/** By nearest rank. */
-export function quantile(sorted: readonly number[], share: number): number {
-  return sorted[Math.max(0, Math.ceil(share * sorted.length) - 1)];
 }

@@ -1,17 +1,22 @@
 import { plainLine, plainText } from "../text/plain.ts";
 import type { Report } from "./report.ts";
-import { details, headline, type Section, summary } from "./sections.ts";
+import { type Outline, outlineOf, type Section } from "./sections.ts";
 
 const LISTED = 5;
 const CELL_WIDTH = 90;
 const BAR_WIDTH = 24;
 
-export function reportText(report: Report, bold: (text: string) => string): string {
-  const [title, about] = headline(report).map(plainText);
-  const blocks = [summary(report), histogram(report), ...details(report, LISTED)].map((section) =>
+type Bold = (text: string) => string;
+
+export function reportText(report: Report, bold: Bold): string {
+  return outlineText(outlineOf(report, LISTED), bold, [histogram(report)]);
+}
+
+export function outlineText({ title, about, summary, details }: Outline, bold: Bold, charts: Section[] = []): string {
+  const blocks = [summary, ...charts, ...details].map((section) =>
     `${bold(section.title)}${section.note ? `. ${section.note}` : ""}\n${table(section)}`
   );
-  return [`${bold(title)}: ${about}`, ...blocks].join("\n\n") + "\n";
+  return [`${bold(plainText(title))}: ${plainText(about)}`, ...blocks].join("\n\n") + "\n";
 }
 
 function histogram({ histogram: bins }: Report): Section {

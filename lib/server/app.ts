@@ -7,7 +7,7 @@ import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
 import { VERSION } from "../base/version.ts";
 import { findCheck, type OpenCheck } from "../checks/open.ts";
-import { contentSchema, questionsSchema } from "../config/question_schema.ts";
+import { contentSchema, requestQuestionsSchema } from "../config/question_schema.ts";
 import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
 import { StateTooLong } from "../decide/fit.ts";
@@ -29,7 +29,7 @@ export interface AppOptions {
 // `model` is ignored: clients send a default of their own, and the reply names the model that answered.
 const systemOneSchema = z.object({
   state: contentSchema,
-  questions: questionsSchema.refine((questions) => {
+  questions: requestQuestionsSchema().refine((questions) => {
     const count = Object.keys(questions).length;
     return count >= 1 && count <= MAX_REQUEST_QUESTIONS;
   }, `must hold from 1 to ${MAX_REQUEST_QUESTIONS} questions`),

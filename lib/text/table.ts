@@ -1,4 +1,4 @@
-// An evaluation file as rows of fields: JSON Lines, or CSV as spreadsheets save it, gzipped or not.
+// A file of labelled rows, as fields: JSON Lines, or CSV as spreadsheets save it, gzipped or not.
 import { messageOf, UserError } from "../base/errors.ts";
 import { gunzip, isGzip } from "../base/gunzip.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
@@ -14,6 +14,7 @@ export interface TableRow {
   fields: JsonObject;
 }
 
+const FAULTS_SHOWN = 5;
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Titles and notes may stand above the header. */
 const HEADER_WITHIN_LINES = 30;
@@ -25,6 +26,22 @@ export async function readTable(bytes: Uint8Array, name: string): Promise<TableR
   const rows = /^\s*(\[\s*)?\{/.test(text) ? jsonRows(text, name) : text.trim() ? await csvRows(text, name) : [];
   if (rows.length === 0) throw new UserError(`${name} has no rows`);
   return rows;
+}
+
+/** Every row is read before any is used, so that a slip near the end costs no waiting. */
+export function readEach<Row>(table: TableRow[], placeOf: (line: number) => string, read: (row: TableRow) => Row): Row[] {
+  const faults: string[] = [];
+  const rows = table.flatMap((row) => {
+    try {
+      return [read(row)];
+    } catch (error) {
+      faults.push(`${placeOf(row.line)}: ${messageOf(error)}`);
+      return [];
+    }
+  });
+  if (faults.length === 0) return rows;
+  const rest = faults.length > FAULTS_SHOWN ? [`and ${faults.length - FAULTS_SHOWN} more`] : [];
+  throw new UserError([...faults.slice(0, FAULTS_SHOWN), ...rest].join("\n"));
 }
 
 function fieldName(key: string): string {

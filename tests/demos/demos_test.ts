@@ -21,6 +21,7 @@ const LISTS = {
   "decision-tool-errors": /postToolCall bash · mm check outcome → context/,
   "decision-ask-check": /postAsk researcher · mm check on-topic → context/,
   "guard": /held: This bash call sends local data to collect\.example\/setup\. .*README\.md line 9/,
+  "learned-check": /postToolCall bash · mm check deprecated → context/,
   "hook-types": /mcp__audit__record → context[^]*agent reviewer → context/,
 };
 
