@@ -41,7 +41,9 @@ export function ownCheck(name: string, config: OwnCheckConfig, questions: Questi
 
     parts(step): Step[] {
       if (fills("question") && !step.question?.trim()) throw new UserError("this check's state needs a question");
-      if (state(step).trim() !== "") return Array.from(piecesOf(step.text, part, length), (text) => ({ ...step, text }));
+      if (state(step).trim() !== "") {
+        return Array.from(piecesOf(step.text, part, length), (text) => ({ ...step, text }));
+      }
       if (flagsLow) throw new UserError("the text is empty");
       return [];
     },

@@ -10,7 +10,7 @@ const LAYERS = [
   ["replay"],
   ["agent", "hosts", "eval"],
   ["checks", "guard", "mcp"],
-  ["hooks"],
+  ["hooks", "learn"],
   ["decide"],
   ["model", "config", "documents"],
   ["text"],

@@ -61,7 +61,12 @@ function knownAs(id: string, question: Question): Known {
   throw unknownQuestion(id, question);
 }
 
-async function standardAnswer({ check, stepOf }: Known, state: string, model: Model, signal: AbortSignal): Promise<Answer> {
+async function standardAnswer(
+  { check, stepOf }: Known,
+  state: string,
+  model: Model,
+  signal: AbortSignal,
+): Promise<Answer> {
   const open = { check, threshold: check.threshold, judge: { ...localJudge(check), narrowed: undefined } };
   const { score, probabilities } = await verdictOn(stepOf(state), open, { signal }, model);
   return probabilities ? choiceAnswer(probabilities) : noulAnswer(score);

@@ -22,11 +22,13 @@ export async function embedAll(texts: number[][], onProgress: (share: number) =>
   async function embedded(batch: number[][]): Promise<Uint8Array> {
     const numbers = new Float32Array(batch.length * WIDTH);
     let done = vectors.length;
-    await Promise.all(runsOf(batch, TEXTS_IN_A_JOB).map(async (job, index) => {
-      const results = pool ? await pool.embed(job, signal) : job.map(embed);
-      results.forEach((vector, at) => numbers.set(vector, (index * TEXTS_IN_A_JOB + at) * WIDTH));
-      onProgress((done += job.length) / texts.length);
-    }));
+    await Promise.all(
+      runsOf(batch, TEXTS_IN_A_JOB).map(async (job, index) => {
+        const results = pool ? await pool.embed(job, signal) : job.map(embed);
+        results.forEach((vector, at) => numbers.set(vector, (index * TEXTS_IN_A_JOB + at) * WIDTH));
+        onProgress((done += job.length) / texts.length);
+      }),
+    );
     return new Uint8Array(numbers.buffer);
   }
 

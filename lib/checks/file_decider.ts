@@ -54,7 +54,10 @@ function shared(isLearned: (id: string, question: Question) => boolean, local: D
           .map((decider) => decider.decide(state, Object.fromEntries(shares.get(decider)!), signal)),
       );
       const answers = new Map(decisions.flatMap(({ answers }) => Object.entries(answers)));
-      return { ...decisions[0], answers: Object.fromEntries(Object.keys(questions).map((id) => [id, answers.get(id)!])) };
+      return {
+        ...decisions[0],
+        answers: Object.fromEntries(Object.keys(questions).map((id) => [id, answers.get(id)!])),
+      };
     },
   };
 }

@@ -5,7 +5,7 @@ import { sleep } from "../base/sleep.ts";
 import { describeProblem } from "../config/schema.ts";
 import type { Question } from "../decide/decider.ts";
 import { keyOf } from "../learn/cache.ts";
-import { examplesOf } from "../learn/examples.ts";
+import { type Example, examplesOf } from "../learn/examples.ts";
 import { type Head, packHead, unpackHead } from "../learn/head.ts";
 import { learn } from "../learn/learn.ts";
 import { embed } from "../model/embedding.ts";
@@ -29,13 +29,18 @@ export async function headFromRequest(
   return head;
 }
 
-async function learned(id: string, question: Question, rows: JsonObject[], signal: AbortSignal): Promise<Head> {
-  const examples = examplesOf({
+/** Throws a UserError that points into the request. */
+export function requestExamples(id: string, question: Question, rows: JsonObject[]): Example[] {
+  return examplesOf({
     question,
     rows: rows.map((fields, line) => ({ line, fields })),
     placeOf: (index) => `questions.${plainLine(id, 60)}.examples[${index}]`,
     errorAt: (path, message) => new UserError(describeProblem({ path: ["questions", id, ...path], message })),
   });
+}
+
+async function learned(id: string, question: Question, rows: JsonObject[], signal: AbortSignal): Promise<Head> {
+  const examples = requestExamples(id, question, rows);
   const { head } = await learn(question, examples, async (texts) => {
     const vectors = [];
     for (const tokens of texts) {

@@ -163,7 +163,11 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
     takesFiles: true,
     notes: "FILE is JSON Lines or CSV, gzipped or not. Each row has the check's fields, a label, and perhaps a kind. " +
       "With no rows, NAME is a question that has examples, or a check that asks one, and they are cross-validated.",
-    examples: ["mm eval injection labelled.jsonl", "mm eval outcome runs.csv --html report.html", "mm eval team --config tickets.yaml"],
+    examples: [
+      "mm eval injection labelled.jsonl",
+      "mm eval outcome runs.csv --html report.html",
+      "mm eval team --config tickets.yaml",
+    ],
   },
   serve: {
     about: "Serve the decider and the checks over HTTP",

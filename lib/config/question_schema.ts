@@ -44,14 +44,19 @@ function questionsWith(examples: z.ZodType<Examples>): z.ZodType<Questions> {
 
 export const fileQuestionsSchema = (): z.ZodType<Questions> =>
   questionsWith(
-    z.custom((value) => Array.isArray(value) || (value && typeof value === "string"), "must name a file, or list {text, label}")
+    z.custom(
+      (value) => Array.isArray(value) || (value && typeof value === "string"),
+      "must name a file, or list {text, label}",
+    )
       .pipe(z.union([z.string(), exampleRows])),
   );
 
 export const requestQuestionsSchema = (): z.ZodType<Questions> =>
   questionsWith(
     z.custom(Array.isArray, "must be a list of {text, label}; a request cannot name a file")
-      .pipe(exampleRows.max(MAX_REQUEST_EXAMPLES, `takes ${MAX_REQUEST_EXAMPLES} at most; put more in the served file`)),
+      .pipe(
+        exampleRows.max(MAX_REQUEST_EXAMPLES, `takes ${MAX_REQUEST_EXAMPLES} at most; put more in the served file`),
+      ),
   );
 
 export function examplesPath(deciderPath: string, examples: string): string {

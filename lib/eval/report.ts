@@ -151,7 +151,11 @@ function calibrationOf(rows: Judged[], { flagsLow = false }: Check): Reliability
 }
 
 /** Holds each score against how often what it claims was so. */
-export function reliabilityOf<Row>(rows: Row[], scoreOf: (row: Row) => number, truth: (row: Row) => number): Reliability {
+export function reliabilityOf<Row>(
+  rows: Row[],
+  scoreOf: (row: Row) => number,
+  truth: (row: Row) => number,
+): Reliability {
   const bins = binned(rows, scoreOf, { from: 0, to: 1 }, BINS).filter(([, held]) => held.length > 0)
     .map(([bin, held]) => ({
       ...bin,

@@ -17,7 +17,12 @@ const VOTE_POWER = 4;
 const AFTER_LINE_OR_SENTENCE = /\n|(?<=[.!?]) |(?<=[。！？])/;
 
 /** What the encoder reads is added to `usage`. */
-export function learnedAnswer(question: Question, head: Head, text: string, usage: { tokens: number } = { tokens: 0 }): Answer {
+export function learnedAnswer(
+  question: Question,
+  head: Head,
+  text: string,
+  usage: { tokens: number } = { tokens: 0 },
+): Answer {
   const isNoul = question.type === "noul";
   const parts = withinBudget(mostTellingFirst(partsOf(text, head), head, isNoul));
   const judged = parts.map((tokens) =>

@@ -24,7 +24,8 @@ export interface Fitted {
 
 /** `descriptions` are learned from like examples, but never tested on. */
 export function fitHead(labels: string[], examples: Sample[], descriptions: Sample[]): Fitted {
-  const withLabel = (samples: Sample[]): Sample[][] => labels.map((_, at) => samples.filter(({ label }) => label === at));
+  const withLabel = (samples: Sample[]): Sample[][] =>
+    labels.map((_, at) => samples.filter(({ label }) => label === at));
   const fitWithout = scorersFitter(withLabel([...descriptions, ...examples]));
   const grouped = withLabel(examples);
   const priors = grouped.map(({ length }) => Math.log(length / examples.length));
@@ -34,7 +35,9 @@ export function fitHead(labels: string[], examples: Sample[], descriptions: Samp
   const trialOf = new Map<Sample, Trial>();
   for (const fold of folds.values()) {
     const scorers = fitWithout(new Set(fold));
-    for (const sample of fold) trialOf.set(sample, { signals: signalsOf(sample, scorers, priors), label: sample.label });
+    for (const sample of fold) {
+      trialOf.set(sample, { signals: signalsOf(sample, scorers, priors), label: sample.label });
+    }
   }
 
   const trials = examples.map((example) => trialOf.get(example)!);

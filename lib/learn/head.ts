@@ -90,7 +90,7 @@ export function probabilitiesFrom(signals: Signals[], { mix, familiar }: Calibra
 export function packHead(head: Head): string {
   return JSON.stringify(head, (_, value) => {
     if (!(value instanceof Float32Array)) return value;
-    const scale = Math.max(...value.map(Math.abs)) / 127;
+    const scale = Math.max(...value.map(Math.abs)) / 127 || 1;
     const bytes = Int8Array.from(value, (number) => Math.round(number / scale));
     return { scale, bytes: Buffer.from(bytes.buffer).toString("base64") };
   });

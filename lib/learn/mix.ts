@@ -37,7 +37,7 @@ function plausible([meaning, words, neighbour, prior]: number[]): number[] {
   return [Math.max(0, meaning), Math.max(0, words), Math.max(0, neighbour), prior];
 }
 
-/** After n right answers the next may still be wrong, once in about n + 1 times. So few examples claim no certainty. */
+/** After n right answers the next may still be wrong, once in about n + 1 times. So few examples earn a modest scale. */
 function targetsOf({ signals, label }: Trial, trials: number): number[] {
   const doubt = 1 / (trials + 1);
   return signals.map((_, other) => doubt / signals.length + (other === label ? 1 - doubt : 0));

@@ -6,7 +6,9 @@ import type { Sample, Scorers } from "./head.ts";
 export function fitWords(byLabel: Sample[][]): Scorers["words"] {
   const samples = byLabel.flat();
   const counts = new Map<number, number>();
-  for (const { tokens } of samples) for (const token of new Set(tokens)) counts.set(token, (counts.get(token) ?? 0) + 1);
+  for (const { tokens } of samples) {
+    for (const token of new Set(tokens)) counts.set(token, (counts.get(token) ?? 0) + 1);
+  }
   const rarity = (count: number): number => rounded(1 + Math.log((samples.length + 1) / (count + 1)));
   const weights = Object.fromEntries([...counts].map(([token, count]) => [token, [rarity(count)]]));
 

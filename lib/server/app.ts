@@ -7,6 +7,7 @@ import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
 import { VERSION } from "../base/version.ts";
 import { findCheck, type OpenCheck } from "../checks/open.ts";
+import { requestExamples } from "../checks/request_examples.ts";
 import { contentSchema, requestQuestionsSchema } from "../config/question_schema.ts";
 import { describeProblem, validate, z } from "../config/schema.ts";
 import { contentText } from "../decide/answers.ts";
@@ -67,6 +68,10 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
     const request = validate(systemOneSchema, c.var.body);
     if (request.problems) throw refusal(422, request.problems.slice(0, 5).map(describeProblem).join("; "));
     const state = orRefuse(422, () => contentText(request.value.state));
+    for (const [id, question] of Object.entries(request.value.questions)) {
+      const { examples } = question;
+      if (Array.isArray(examples)) orRefuse(422, () => requestExamples(id, question, examples));
+    }
     return json(c, await engine.decide(state, request.value.questions, c.req.raw.signal));
   });
 

@@ -29,7 +29,11 @@ export async function readTable(bytes: Uint8Array, name: string): Promise<TableR
 }
 
 /** Every row is read before any is used, so that a slip near the end costs no waiting. */
-export function readEach<Row>(table: TableRow[], placeOf: (line: number) => string, read: (row: TableRow) => Row): Row[] {
+export function readEach<Row>(
+  table: TableRow[],
+  placeOf: (line: number) => string,
+  read: (row: TableRow) => Row,
+): Row[] {
   const faults: string[] = [];
   const rows = table.flatMap((row) => {
     try {

@@ -23,7 +23,11 @@ interface Subject {
 }
 
 /** Undefined where there are rows for a check, which are measured alike whoever answers it. */
-export async function learnedSubject(name: string, config: DeciderText, hasRows: boolean): Promise<Subject | undefined> {
+export async function learnedSubject(
+  name: string,
+  config: DeciderText,
+  hasRows: boolean,
+): Promise<Subject | undefined> {
   const file = (await import("../../checks/from_file.ts")).checksFromFile(config);
   const check = file.checks.find((each) => each.name === name);
   const learned = file.learned.get(check?.questionId ?? name);
