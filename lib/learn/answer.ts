@@ -39,8 +39,8 @@ export function answerFrom(question: Question, labels: string[], probabilities: 
   return answerOf("", question, choice.probabilities);
 }
 
-/** The text itself if it is no longer than the examples, and else runs of lines or sentences of their usual length. */
-function partsOf(text: string, { wholeTokens, partTokens }: Head): number[][] {
+/** The text itself if it is no longer than the examples, and else its lines and sentences, with the short ones joined. */
+function partsOf(text: string, { wholeTokens, shortestPart }: Head): number[][] {
   if (text.length > MAX_LEARNED_TEXT_LENGTH) {
     throw new UserError(`a learned question reads ${MAX_LEARNED_TEXT_LENGTH} characters at most; split the text`);
   }
@@ -50,8 +50,7 @@ function partsOf(text: string, { wholeTokens, partTokens }: Head): number[][] {
   const parts: number[][] = [[]];
   for (const unit of units.flatMap((tokens) => evenPieces(tokens, longest))) {
     const last = parts.at(-1)!;
-    const isNearerUsualLength = last.length + unit.length / 2 <= partTokens;
-    if (last.length === 0 || (isNearerUsualLength && last.length + unit.length <= longest)) last.push(...unit);
+    if (last.length < shortestPart && last.length + unit.length <= longest) last.push(...unit);
     else parts.push(unit);
   }
   return [...new Map(parts.map((tokens) => [String.fromCharCode(...tokens), tokens])).values()];

@@ -50,7 +50,7 @@ export function fitHead(labels: string[], examples: Sample[], descriptions: Samp
     mix: fitMix(trials),
     familiar: within(likeness, FAMILIAR.least, FAMILIAR.most),
     wholeTokens: Math.max(WHOLE_TOKENS_AT_LEAST, quantileOf(lengths, 1 - OUTLIERS)),
-    partTokens: within(quantileOf(lengths, 0.5), PART_TOKENS_AT_LEAST, PASS_TOKENS),
+    shortestPart: within(quantileOf(lengths, 0.5), PART_TOKENS_AT_LEAST, PASS_TOKENS) / 2,
   };
   return { head, heldOut: trials.map(({ signals }) => probabilitiesFrom(signals, head)) };
 }

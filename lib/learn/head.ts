@@ -39,9 +39,9 @@ export interface Calibration {
 
 export interface Head extends Scorers, Calibration {
   labels: string[];
-  /** A text of more tokens than this is cut into parts of about `partTokens`. */
+  /** A text of more tokens than this is cut into parts, which grow until they have `shortestPart`. */
   wholeTokens: number;
-  partTokens: number;
+  shortestPart: number;
 }
 
 export type Signals = [meaning: number, words: number, neighbour: number, prior: number];
