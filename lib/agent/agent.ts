@@ -97,7 +97,7 @@ export class Agent {
 
   /** Between turns. Prompt hooks and asked agents follow. */
   useModel(settings: ModelSettings): void {
-    this.session.model.use(settings);
+    this.session.model = new ChatModel(settings);
     this.session.gauge.window = settings.contextWindow;
   }
 
@@ -121,13 +121,12 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const { file, settings, cwd, depth, permissions, conversation, emit } = options;
   const warn = (message: string): void => emit({ type: "notice", message });
   const place = { cwd, configDir: file.dir, env: depthEnvironment(depth) };
-  const model = new ChatModel(settings);
   const safeguards = options.inherited?.safeguards ?? await safeguardsOf(file, settings, cwd);
   const { knownUrls, controlFiles, withoutKeys } = safeguards;
   const guard = guardOf(options);
   const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>
     askAgent(
-      { ...options, settings: model.settings },
+      { ...options, settings: session.model.settings },
       { hooks: new Map(options.inherited?.hooks).set(file, dispatcher), safeguards, guard },
       name,
       prompt,
@@ -164,7 +163,8 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
     checks,
     sessionId: conversation.id,
     promptDispatcher: (prompt, name, signal) =>
-      (name ? new ChatModel({ ...model.settings, model: name }) : model).answer("", prompt, signal).then(whole),
+      (name ? new ChatModel({ ...session.model.settings, model: name }) : session.model).answer("", prompt, signal)
+        .then(whole),
   });
   // These two need the live registry and the agent runner, which exist only now.
   dispatcher.setMcpToolDispatcher((name, input, signal) => registry.callFromHook(name, input, signal));
@@ -176,8 +176,8 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   knownUrls.noteUserText(file.system ?? "");
   knownUrls.noteRead(system);
   knownUrls.noteEarlier(conversation.messages);
-  return {
-    model,
+  const session: Session = {
+    model: new ChatModel(settings),
     system,
     registry,
     offeredTools: (signal) => briefing.tools(signal),
@@ -203,6 +203,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
       return result;
     },
   };
+  return session;
 }
 
 /** The first agent's file decides for all. */

@@ -1,5 +1,6 @@
 // The messages of one conversation, kept in a shape that every server accepts.
 import type { Message, ToolCall, ToolMessage } from "./chat/chat.ts";
+import { splitAtContext } from "./hook_context.ts";
 
 /** A change to a conversation. Replaying all of them rebuilds it. */
 export type Entry = { type: "message"; message: Message } | { type: "compacted"; messages: Message[] };
@@ -33,6 +34,15 @@ export class Conversation {
 
   replace(messages: Message[]): void {
     this.#record({ type: "compacted", messages });
+  }
+
+  /** Takes back a prompt that nothing has followed. One that a model refused would have it refuse all that come after. */
+  withdrawPrompt(): void {
+    const last = this.#messages.at(-1);
+    if (last?.role !== "user") return;
+    // What the hooks said, as at the session's start, still holds.
+    const [, content] = splitAtContext(last.content);
+    this.replace([...this.#messages.slice(0, -1), ...content ? [{ role: "user", content } as const] : []]);
   }
 
   #record(entry: Entry): void {

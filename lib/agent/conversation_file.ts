@@ -1,10 +1,10 @@
 // A conversation on disk: JSON Lines, a header and then one entry a line, only ever appended to.
 import { dirname } from "node:path";
 import { messageOf, UserError } from "../base/errors.ts";
-import { tryParseJson } from "../base/json.ts";
+import { type JsonObject, tryParseJson } from "../base/json.ts";
 import { z } from "../config/schema.ts";
 import { type Mask, maskedValue } from "../text/secrets.ts";
-import { type Message, PICTURE_TYPES } from "./chat/chat.ts";
+import { APIS, type AssistantMessage, type Message, PICTURE_TYPES } from "./chat/chat.ts";
 import type { Entry } from "./conversation.ts";
 
 export const FORMAT_VERSION = 1;
@@ -104,6 +104,13 @@ function entrySchema(): z.ZodType<Entry> {
   const object = z.record(z.string(), z.unknown());
   const content = z.string();
   const picture = z.object({ mediaType: z.enum(PICTURE_TYPES), data: z.string() });
+  const native = z.object({
+    api: z.enum(APIS),
+    model: z.string().optional(),
+    parts: z.array(object),
+    fields: object.optional(),
+    seal: z.string().optional(),
+  });
   const message = z.discriminatedUnion("role", [
     z.object({ role: z.literal("user"), content, pictures: z.array(picture).optional() }),
     z.object({ role: z.literal("tool"), content, callId: z.string(), isError: z.boolean() }),
@@ -112,11 +119,20 @@ function entrySchema(): z.ZodType<Entry> {
       content,
       calls: z.array(z.object({ id: z.string(), name: z.string(), input: object })),
       reasoning: z.object({ field: z.enum(["reasoning", "reasoning_content"]), text: z.string() }).optional(),
+      native: native.optional(),
       thinking: z.array(object).optional(),
-    }),
+    }).transform(withThinkingAsNative),
   ]);
   return z.discriminatedUnion("type", [
     z.object({ type: z.literal("message"), message }),
     z.object({ type: z.literal("compacted"), messages: z.array(message) }),
   ]);
+}
+
+/** 0.1.0 saved Anthropic's thinking blocks apart from the text. */
+function withThinkingAsNative(
+  { thinking, ...message }: AssistantMessage & { thinking?: JsonObject[] },
+): AssistantMessage {
+  if (!thinking) return message;
+  return { ...message, native: { api: "anthropic", parts: [...thinking, { type: "text", text: message.content }] } };
 }

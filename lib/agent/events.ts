@@ -19,7 +19,6 @@ type OwnEvent =
   | { type: "hold"; id: string; name: string; reason: string; findingId?: string }
   | ({ type: "hook" } & HookRun)
   | { type: "compacted"; messagesBefore: number; messagesAfter: number }
-  | { type: "notice"; message: string }
   | { type: "answer"; text: string; cutOff?: true }
   | { type: "error"; message: string };
 

@@ -98,6 +98,7 @@ async function completeWithinContext(session: Session, signal: AbortSignal): Pro
     try {
       return await model.complete({ system, messages: conversation.messages, tools }, signal, emit);
     } catch (error) {
+      if (error instanceof ChatError && error.kind === "declined") conversation.withdrawPrompt();
       if (!(error instanceof ChatError) || error.kind !== "overflow") throw error;
       gauge.window = error.contextWindow ?? gauge.window;
       if (compactions < MAX_COMPACTIONS_A_REPLY && await compact(session, signal, { overflowed: true })) continue;

@@ -16,7 +16,7 @@ export const HOW_TO_GET_A_MODEL =
   Anthropic         ANTHROPIC_API_KEY=... mm -provider anthropic -model NAME
 mm init writes the choice into an agent file, and mm doctor tests it.`;
 
-const VENDORS = {
+export const VENDORS = {
   openai: { url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY" },
   anthropic: { url: "https://api.anthropic.com", urlVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY" },
 };
@@ -71,6 +71,7 @@ export function modelSettings(file: AgentFile, flags: ModelFlags, fallback?: Mod
   const { chat_template_kwargs } = file;
   return {
     provider,
+    api: file.api ?? same?.api,
     model,
     baseUrl,
     apiKey,

@@ -20,6 +20,7 @@ function optional<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Valu
 const schema = z.strictObject({
   model: optional(text),
   provider: optional(z.enum(["openai", "anthropic"])),
+  api: optional(z.enum(["completions", "responses"])),
   baseUrl: optional(
     httpUrlSchema.refine((url) => !/^\w+:\/\/[^/]*@/.test(url), "must hold no password; use apiKeyEnv"),
   ),

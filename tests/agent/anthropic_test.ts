@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { parseConversation } from "../../lib/agent/conversation_file.ts";
 import { AgentScratch } from "../support/agent_run.ts";
-import { eventStream, startChatServer } from "../support/chat_server.ts";
-import { failing, modelAt } from "./model.ts";
+import { type ChatRequest, eventStream, startChatServer } from "../support/chat_server.ts";
+import { after, failing, HELLO, invalid, modelAt } from "./model.ts";
 
 type Block = [start: object, ...deltas: object[]];
 
@@ -80,4 +81,117 @@ Deno.test("a block that comes whole, with no deltas, is taken", async () => {
   await using server = startChatServer([eventStream(events([[{ type: "text", text: "Hi" }], [use]], "tool_use"))]);
   const { message } = await modelAt(server.url, { provider: "anthropic" }).complete();
   assert.deepEqual([message.content, message.calls], ["Hi", [{ id: "t", name: "read_file", input: { path: "a" } }]]);
+});
+
+const thinking = (thinking: string, signature: string): Block => [
+  { type: "thinking", thinking: "", signature: "" },
+  { type: "thinking_delta", thinking },
+  { type: "signature_delta", signature },
+];
+const BOUND_ELSEWHERE = "messages.1.content.0: Invalid `signature` in `thinking` block. " +
+  "The block is bound to a different conversation.";
+
+/** Signs each thinking block with all that precedes its reply, and refuses one that stands behind anything else. */
+function bindingServer(replies: Block[][]) {
+  const issued: string[] = [];
+  const seen = { refusals: 0, thinking: [] as number[] };
+  const respond = ({ system, tools, messages }: ChatRequest) => {
+    const before = (count: number) =>
+      JSON.stringify(
+        [system, tools, messages.slice(0, count)],
+        (key, value) => key === "cache_control" ? undefined : value,
+      );
+    const sent = messages.flatMap(({ content }, at) =>
+      (content as unknown as { signature?: string }[]).flatMap(({ signature }) => signature ? [{ signature, at }] : [])
+    );
+    if (sent.some(({ signature, at }) => issued[Number(signature)] !== before(at))) {
+      return seen.refusals++, invalid(BOUND_ELSEWHERE);
+    }
+    seen.thinking.push(sent.length);
+    const signature = String(issued.push(before(messages.length)) - 1);
+    // A request for a summary has no tools.
+    const blocks = tools || replies.length === 0 ? replies.shift() ?? [text("Done.")] : [text("Notes.")];
+    return eventStream(events([thinking("Hm.", signature), ...blocks], "end_turn"));
+  };
+  return { respond, seen };
+}
+
+Deno.test("thinking goes back while all before it is the same, also after a resume, and not under a new system text", async () => {
+  const { respond, seen } = bindingServer([[read("t1", "a")]]);
+  await using mm = new AgentScratch(respond, { provider: "anthropic" }, { a: "first" });
+  await mm.ask("Read a");
+  await mm.ask("Again", ["-continue"]);
+  mm.write({ "AGENTS.md": "Use tabs." });
+  await mm.ask("Once more", ["-continue"]);
+  assert.equal((await mm.ask("And last", ["-continue"])).stdout, "Done.\n");
+  assert.deepEqual(seen, { refusals: 0, thinking: [0, 1, 2, 0, 1] });
+});
+
+Deno.test("the thinking of messages that a compaction keeps is left out", async () => {
+  const { respond, seen } = bindingServer([[read("t1", "long")], [read("t2", "a")], [read("t3", "a")], [
+    text("Done."),
+  ]]);
+  const overflow = (request: ChatRequest, index: number) =>
+    index === 2 ? invalid("prompt is too long") : respond(request);
+  await using mm = new AgentScratch(overflow, { provider: "anthropic" }, { long: "word ".repeat(300), a: "first" });
+  assert.equal((await mm.ask("Read them")).stdout, "Done.\n");
+  assert.match(JSON.stringify(mm.requests.at(-1)), /Notes\..*"t2".*"thinking".*"t3"/);
+  assert.equal(seen.refusals, 0);
+});
+
+Deno.test("interleaved and redacted thinking goes back in its order, and only to the same model", async () => {
+  const redacted: Block = [{ type: "redacted_thinking", data: "xyz" }];
+  const blocks = [
+    thinking("One.", "s1"),
+    text("First."),
+    read("t1", "a"),
+    redacted,
+    thinking("", "s2"),
+    read("t2", "b"),
+  ];
+  const done = () => eventStream(events([text("Done.")], "end_turn"));
+  await using server = startChatServer([eventStream(events(blocks, "tool_use")), done(), done()]);
+  const { complete } = modelAt(server.url, { provider: "anthropic" });
+  const next = after(HELLO, (await complete()).message);
+  await complete(next);
+  await modelAt(server.url, { provider: "anthropic", model: "other" }).complete(next);
+  const [same, other] = server.requests.slice(1)
+    .map(({ messages }) => (messages[1].content as unknown as { type: string }[]).map(({ type }) => type).join(" "));
+  assert.equal(same, "thinking text tool_use redacted_thinking thinking tool_use");
+  assert.equal(other, "text tool_use tool_use");
+});
+
+Deno.test("thinking that 0.1.0 saved is sent, and left out for good once the server refuses it", async () => {
+  const block = { type: "thinking", thinking: "Old.", signature: "99" };
+  const lines = [
+    { type: "conversation", version: 1, id: "a", cwd: "/", created: "" },
+    { type: "message", message: { role: "assistant", content: "Hi", calls: [], thinking: [block] } },
+  ];
+  const [entry] = parseConversation(lines.map((line) => JSON.stringify(line)).join("\n"), "saved").entries;
+  assert.ok(entry.type === "message");
+  const request = { ...HELLO, messages: [...HELLO.messages, entry.message, ...HELLO.messages] };
+  const { respond, seen } = bindingServer([]);
+  await using server = startChatServer(respond);
+  const { complete } = modelAt(server.url, { provider: "anthropic" });
+  await complete(request);
+  await complete(request);
+  assert.deepEqual(server.requests[0].messages[1].content, [block, { type: "text", text: "Hi" }]);
+  assert.deepEqual(seen, { refusals: 1, thinking: [0, 0] });
+});
+
+Deno.test("a refusal is a failure, whatever it holds", async () => {
+  await using server = startChatServer([eventStream(events([text("Sure"), read("t", "a")], "refusal"))]);
+  await assert.rejects(modelAt(server.url, { provider: "anthropic" }).complete(), { kind: "declined" });
+});
+
+Deno.test("a picture is sent as an image block, to /v1/messages with or without /v1 in the address", async () => {
+  await using server = startChatServer((_, __, path) => eventStream(events([text(path)], "end_turn")));
+  const pictures = [{ mediaType: "image/png", data: "AAAA" } as const];
+  for (const url of [server.url, `${server.url}/`, new URL(server.url).origin]) {
+    const { complete } = modelAt(url, { provider: "anthropic" });
+    const { message } = await complete({ ...HELLO, messages: [{ role: "user", content: "See", pictures }] });
+    assert.equal(message.content, "/v1/messages");
+  }
+  const source = { type: "base64", media_type: "image/png", data: "AAAA" };
+  assert.deepEqual(server.requests[0].messages[0].content![0], { type: "image", source });
 });

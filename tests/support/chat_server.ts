@@ -28,7 +28,7 @@ export interface ScriptedMessage {
 
 /** A string is an answer. A Response is sent as it is: see `eventStream`. */
 export type Reply = string | ScriptedMessage | Response;
-export type Responder = (request: ChatRequest, index: number) => Reply | Promise<Reply>;
+export type Responder = (request: ChatRequest, index: number, path: string) => Reply | Promise<Reply>;
 
 export interface ChatServer extends AsyncDisposable {
   /** The `baseUrl` of an agent file. */
@@ -49,7 +49,7 @@ export function startChatServer(script: (Reply | Responder)[] | Responder): Chat
     const index = requests.push(body) - 1;
     headers.push(request.headers);
     const step = Array.isArray(script) ? script[index] : script;
-    const reply = typeof step === "function" ? await step(body, index) : step;
+    const reply = typeof step === "function" ? await step(body, index, new URL(request.url).pathname) : step;
     if (reply === undefined) return Response.json({ error: { message: "the script has ended" } }, { status: 400 });
     if (reply instanceof Response) return reply;
     return eventStream(chunksOf(typeof reply === "string" ? { text: reply } : reply, index));

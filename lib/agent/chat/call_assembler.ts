@@ -10,12 +10,15 @@ export interface CallPiece {
   id?: unknown;
   name?: unknown;
   arguments?: unknown;
+  /** Fields that must go back with the call. */
+  extra?: JsonObject;
 }
 
 interface OpenCall {
   id?: string;
   name?: string;
   arguments: string;
+  extra?: JsonObject;
 }
 
 export class CallAssembler {
@@ -42,6 +45,12 @@ export class CallAssembler {
     call.id ??= id;
     call.name ??= name;
     call.arguments += text;
+    call.extra ??= piece.extra;
+  }
+
+  /** One for each call. */
+  get extras(): JsonObject[] {
+    return this.#calls.map(({ extra = {} }) => extra);
   }
 
   finish(): ToolCall[] {

@@ -26,6 +26,10 @@ export interface Attachment {
   output?: string;
 }
 
+export function dataUrl({ mediaType, data }: Picture): string {
+  return `data:${mediaType};base64,${data}`;
+}
+
 /** What the person says. */
 export interface Prompt {
   text: string;
@@ -47,8 +51,23 @@ export interface AssistantMessage {
   calls: ToolCall[];
   /** Servers drop reasoning that comes back under another name than the one they gave it. */
   reasoning?: { field: "reasoning" | "reasoning_content"; text: string };
-  /** Anthropic's signed thinking blocks, which must come back unchanged. */
-  thinking?: JsonObject[];
+  native?: Native;
+}
+
+export const APIS = ["completions", "responses", "anthropic"] as const;
+export type Api = typeof APIS[number];
+
+/** What a model must get back in its API's own form: signed or encrypted reasoning. See native.ts. */
+export interface Native {
+  api: Api;
+  /** Absent where it was saved by 0.1.0. */
+  model?: string;
+  /** The reply's blocks or items, in order. For Chat Completions, the further fields of each call. */
+  parts: JsonObject[];
+  /** For Chat Completions, the further fields of the message. */
+  fields?: JsonObject;
+  /** For Anthropic, a hash of the parts and all that preceded them. */
+  seal?: string;
 }
 
 export interface ToolMessage {
@@ -113,6 +132,8 @@ export type Provider = (request: ChatRequest, options: StreamOptions) => Promise
 
 export interface ModelSettings {
   provider: "openai" | "anthropic";
+  /** For `openai`. Without it, mm chooses. */
+  api?: Exclude<Api, "anthropic">;
   model: string;
   baseUrl: string;
   apiKey?: string;

@@ -5,7 +5,8 @@ import { retryAfter } from "../../base/retry.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { plainLine } from "../../text/plain.ts";
 
-export type FailureKind = "transient" | "unreachable" | "overflow" | "refused";
+/** The server has `refused` a request; the model, or a filter on its reply, has `declined` to answer. */
+export type FailureKind = "transient" | "unreachable" | "overflow" | "refused" | "declined";
 
 export class ChatError extends UserError {
   override name = "ChatError";
@@ -13,26 +14,35 @@ export class ChatError extends UserError {
   retryAfter?: number;
   /** The context size that an overflow message named. */
   contextWindow?: number;
+  /** All that the server said, where it may have found fault with the request. Never shown. */
+  body = "";
 
   constructor(readonly kind: FailureKind, message: string) {
     super(message);
   }
 }
 
-const OVERFLOW = new RegExp(
-  [
-    "exceed_context_size_error",
-    "exceeds the (available )?context (size|window)",
-    "context_length_exceeded",
-    "maximum context length",
-    "(does not fit in|greater than the|longer than the) context length",
-    "prompt (is )?too long",
-    "request_too_large",
-  ].join("|"),
-  "i",
-);
-const WINDOW_SIZE = /"n_ctx": ?(\d+)|maximum context length is (\d+)|> (\d+) maximum/;
-const LASTING = /insufficient_quota|invalid_request_error|authentication_error|permission_error|not_found_error/;
+const OVERFLOWS = [
+  /context[_ ](length|window)[_ ]exceeded|exceeds the context window/i, // OpenAI, LiteLLM
+  /maximum context length|maximum allowed input length/i, // vLLM, OpenRouter, DeepSeek, Mistral
+  /prompt (is )?too long|request_too_large/i, // Anthropic, Ollama, Z.ai
+  /exceed_context_size_error|exceeds the (available )?context (size|window)/i, // llama.cpp
+  /(does not fit in|greater than the|longer than the)( model's)? context length/i, // LM Studio, Ollama, Together
+  /input token count.{0,30} exceeds the maximum/i, // Gemini
+  /maximum prompt length/i, // xAI
+  /exceeded model token limit/i, // Kimi
+  /input is too long for requested model/i, // Bedrock
+  /reduce the length of the messages/i, // Groq, Cerebras
+  /range of input length should be/i, // Qwen
+  /context window exceeds limit/i, // MiniMax
+];
+const WINDOW_SIZES = [
+  /"n_ctx": ?(\d+)/,
+  /maximum (?:context|prompt) length is (\d+)/,
+  /> (\d+) maximum/,
+  /(?:tokens allowed|model's context length|model token limit:) \(?(\d+)/,
+];
+const LASTING = /insufficient_quota|invalid_prompt|(invalid_request|authentication|permission|not_found|billing)_error/;
 
 const REMEDIES: Record<number, string> = {
   401: "Check the key: apiKeyEnv names the variable that holds it",
@@ -43,9 +53,9 @@ const REMEDIES: Record<number, string> = {
 /** `body` is an error response's text, or an error found inside a 200 response, which has no `status`. */
 export function serverError(body: string, status?: number, headers?: Headers): ChatError {
   const said = plainLine(innerMessage(tryParseJson(body)) ?? body, 400) || "no reason given";
-  if (OVERFLOW.test(body)) {
+  if (OVERFLOWS.some((pattern) => pattern.test(body))) {
     const error = new ChatError("overflow", `the conversation does not fit the model's context: ${said}`);
-    error.contextWindow = Number(WINDOW_SIZE.exec(body)?.slice(1).find(Boolean)) || undefined;
+    error.contextWindow = WINDOW_SIZES.map((pattern) => Number(pattern.exec(body)?.[1])).find(Boolean);
     return error;
   }
   const mayPass = status === undefined || status === 408 || status === 429 || status >= 500;
@@ -54,6 +64,7 @@ export function serverError(body: string, status?: number, headers?: Headers): C
     mayPass && !LASTING.test(body) ? "transient" : "refused",
     `the model server ${status ? `answered ${status}` : "reported an error"}: ${said}${remedy}`,
   );
+  if (status !== 429) error.body = body;
   error.retryAfter = headers && retryAfter(headers);
   return error;
 }
@@ -75,5 +86,7 @@ export function silentModel(timeout: number): ChatError {
 
 function innerMessage(value: unknown): string | undefined {
   if (typeof value === "string") return value;
+  // Gemini puts its error in a list.
+  if (Array.isArray(value)) return innerMessage(value[0]);
   return isObject(value) ? innerMessage(value.error ?? value.message ?? value.detail) : undefined;
 }

@@ -4,32 +4,50 @@ import { fetchFailure } from "../../base/fetch_failure.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
 import { retry } from "../../base/retry.ts";
 import { HOW_TO_GET_A_MODEL } from "../model_settings.ts";
-import type { Answer, ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
+import { Amendments } from "./amendments.ts";
+import { firstApi, loadProvider, pointsToResponses } from "./apis.ts";
+import type { Answer, Api, ChatRequest, Completion, Delta, ModelSettings, Provider } from "./chat.ts";
 import { ChatError, endlessReply, silentModel } from "./chat_error.ts";
 
 const RETRIES = { attempts: 5, firstWait: 500, longestWait: 60_000 };
 
 /** After a retry the reply starts over, so the deltas before it are void. */
-export type ModelEvent = Delta | { type: "retry"; attempt: number; waitMs: number; reason: string };
+export type ModelEvent = Delta | { type: "retry"; attempt: number; waitMs: number; reason: string } | {
+  type: "notice";
+  message: string;
+};
 
 export class ChatModel {
+  #api: Api;
   #provider?: Promise<Provider>;
+  readonly #amendments: Amendments;
   /** A server that never answered is misconfigured or off, and waiting will not help. One that did may be restarting. */
   #reached = false;
 
-  constructor(public settings: ModelSettings) {}
-
-  /** The next request goes to this model. */
-  use(settings: ModelSettings): void {
-    this.settings = settings;
-    this.#provider = undefined;
-    this.#reached = false;
+  constructor(readonly settings: ModelSettings) {
+    this.#api = firstApi(settings);
+    this.#amendments = new Amendments(settings.model);
   }
 
   /** Rejects with a ChatError, or with the signal's reason. */
   async complete(request: ChatRequest, signal: AbortSignal, emit?: (event: ModelEvent) => void): Promise<Completion> {
-    const attempt = (): Promise<Completion> =>
-      this.#attempt(request, signal, emit).catch((cause) => Promise.reject(this.#asChatError(cause)));
+    const tried = new Set();
+    const attempt = async (): Promise<Completion> => {
+      while (true) {
+        try {
+          return await this.#attempt(
+            { ...request, messages: this.#amendments.applied(request.messages) },
+            signal,
+            emit,
+          );
+        } catch (cause) {
+          const error = this.#asChatError(cause);
+          const remedy = this.#changeApi(error) ?? this.#amendments.learn(error, request.messages, tried);
+          if (!remedy) throw error;
+          if (remedy.notice) emit?.({ type: "notice", message: `${remedy.notice}, since ${error.message}` });
+        }
+      }
+    };
     try {
       return await retry(attempt, signal, {
         ...RETRIES,
@@ -50,7 +68,7 @@ export class ChatModel {
   }
 
   async #attempt(request: ChatRequest, signal: AbortSignal, emit?: (delta: Delta) => void): Promise<Completion> {
-    const provider = await (this.#provider ??= loadProvider(this.settings));
+    const provider = await (this.#provider ??= loadProvider(this.#api, this.settings));
     const { timeout } = this.settings;
     const giveUp = new AbortController();
     const cancel = (): void => giveUp.abort(signal.reason);
@@ -77,11 +95,19 @@ export class ChatModel {
       this.#reached = true;
       return usable(completion, request, reasoned);
     } catch (error) {
-      throw giveUp.signal.aborted ? giveUp.signal.reason : error;
+      if (giveUp.signal.aborted) throw giveUp.signal.reason;
+      giveUp.abort(); // The server may still be sending.
+      throw error;
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);
     }
+  }
+
+  #changeApi(error: ChatError): { notice?: string } | undefined {
+    if (this.#api !== "completions" || this.settings.api || !pointsToResponses(error)) return undefined;
+    [this.#api, this.#provider] = ["responses", undefined];
+    return { notice: "going on as with api: responses in the agent file" };
   }
 
   #asChatError(cause: unknown): ChatError {
@@ -98,11 +124,6 @@ export class ChatModel {
   #mayPass({ kind }: ChatError): boolean {
     return kind === "transient" || (kind === "unreachable" && this.#reached);
   }
-}
-
-async function loadProvider(settings: ModelSettings): Promise<Provider> {
-  const module = settings.provider === "anthropic" ? await import("./anthropic.ts") : await import("./openai.ts");
-  return module.createProvider(settings);
 }
 
 /** In characters: too little to fill any model's context. */

@@ -1,56 +1,95 @@
-// What both SDKs send through. They read keys, accounts and headers from the environment on their own; none of that
-// may reach a server that it was not named for, so the headers are chosen here.
+// One request to a model server, and the events of its reply.
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { fetchFailure } from "../../base/fetch_failure.ts";
-import type { JsonObject } from "../../base/json.ts";
-import { ChatError, serverError } from "./chat_error.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
+import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
+import { VERSION } from "../../base/version.ts";
+import { settlesWithin } from "../../base/with_deadline.ts";
+import type { ModelSettings } from "./chat.ts";
+import { ChatError, endlessReply, serverError } from "./chat_error.ts";
 
-const PASSED_ON = ["accept", "content-type", "anthropic-version", "user-agent"];
 /** The server is there, and may be restarting. */
 const HUNG_UP = /connection (closed|reset)|broken pipe/i;
+const LINGER_MS = 1000;
+/** The last event of the Responses API repeats the request and the whole reply. */
+const LONGEST_EVENT = 4 * MAX_MODEL_REPLY_CHARACTERS;
 
-/** Takes a failure through an SDK untouched. Left to itself, an SDK loses any error body that is not of its own shape. */
-class Carrier extends Error {
-  constructor(readonly failure: ChatError) {
-    super("the request failed");
-  }
+/** What `eventsOf` gives for `data: [DONE]`. */
+export const DONE: JsonObject = Object.freeze({});
+
+export function endpoint(baseUrl: string, path: string): URL {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/?$/, path);
+  return url;
 }
 
-export function fetchWith(authentication: Record<string, string>): typeof fetch {
-  return async (url, init) => {
-    const offered = [...new Headers(init?.headers)].filter(([name]) => PASSED_ON.includes(name));
-    const headers = { ...Object.fromEntries(offered), ...authentication };
-    // A redirect would carry the key and the conversation elsewhere.
-    const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch((error) => {
-      const cause = fetchFailure(error);
-      const { origin } = new URL(String(url));
-      throw new Carrier(
-        HUNG_UP.test(cause)
-          ? new ChatError("transient", `the model server at ${origin} hung up: ${cause}`)
-          : new ChatError("unreachable", `cannot reach the model server at ${origin}: ${cause}`),
-      );
-    });
-    if (response.ok) return response;
-    const body = await response.text();
-    const moved = response.headers.get("location");
-    throw new Carrier(
-      serverError(moved ? `moved to ${moved}; correct baseUrl` : body, response.status, response.headers),
-    );
-  };
+export function bearer({ apiKey }: ModelSettings): Record<string, string> {
+  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 }
-
-/** For the rejection of an SDK call that went through `fetchWith`. */
-export function rethrowFailure(error: Error): never {
-  throw error.cause instanceof Carrier ? error.cause.failure : error;
-}
-
-/** Options that stop an SDK from retrying, logging and timing out by itself: the model wrapper does these. */
-export const QUIET_SDK = {
-  apiKey: "set by the transport",
-  maxRetries: 0,
-  logLevel: "off",
-  timeout: 2 ** 31 - 1,
-} as const;
 
 export function withOverrides(body: JsonObject, overrides: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries({ ...body, ...overrides }).filter(([, value]) => value !== null));
+}
+
+/** Any status but a success is a ChatError. */
+export async function post(
+  url: URL,
+  ownHeaders: Record<string, string>,
+  body: string,
+  signal: AbortSignal,
+): Promise<Response> {
+  const headers = { "content-type": "application/json", "user-agent": `mm/${VERSION}`, ...ownHeaders };
+  // A redirect would carry the key and the conversation elsewhere.
+  const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" }).catch((error) => {
+    const cause = fetchFailure(error);
+    throw HUNG_UP.test(cause)
+      ? new ChatError("transient", `the model server at ${url.origin} hung up: ${cause}`)
+      : new ChatError("unreachable", `cannot reach the model server at ${url.origin}: ${cause}`);
+  });
+  if (response.ok) return response;
+  const said = await response.text();
+  const moved = response.headers.get("location");
+  throw serverError(moved ? `moved to ${moved}; correct baseUrl` : said, response.status, response.headers);
+}
+
+/** Each event's JSON. An error in the stream is thrown. */
+export async function* eventsOf(response: Response): AsyncGenerator<JsonObject> {
+  if (!response.body) return;
+  const reader = response.body.getReader();
+  const decoder = new TextDecoder();
+  const parsed: EventSourceMessage[] = [];
+  const parser = createParser({
+    onEvent: (event) => parsed.push(event),
+    maxBufferSize: LONGEST_EVENT,
+    onError({ type }): void {
+      if (type === "max-buffer-size-exceeded") throw endlessReply();
+    },
+  });
+  try {
+    for (let isOpen = true; isOpen;) {
+      const { value, done } = await reader.read();
+      isOpen = !done;
+      // Some servers leave out the empty line after their last event.
+      parser.feed(done ? "\n\n" : decoder.decode(value, { stream: true }));
+      for (const event of parsed.splice(0)) if (event.event === "error" || event.data.trim()) yield jsonOf(event);
+    }
+  } finally {
+    linger(reader);
+  }
+}
+
+function jsonOf({ event, data }: EventSourceMessage): JsonObject {
+  if (data.startsWith("[DONE]")) return DONE;
+  const json = tryParseJson(data);
+  if (event === "error" || (isObject(json) && (json.error || json.type === "error"))) throw serverError(data);
+  if (!isObject(json)) throw new ChatError("transient", "the model server sent a chunk that is not JSON");
+  return json;
+}
+
+/** Only a response that is read to its end leaves its connection for the next request. */
+function linger(reader: ReadableStreamDefaultReader<Uint8Array>): void {
+  const drain = async (): Promise<void> => {
+    while (!(await reader.read()).done);
+  };
+  settlesWithin(drain().catch(() => {}), LINGER_MS).then(() => reader.cancel()).catch(() => {});
 }

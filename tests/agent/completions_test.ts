@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import type { ChatError } from "../../lib/agent/chat/chat_error.ts";
 import { chunk, DONE, eventStream, type Reply, startChatServer } from "../support/chat_server.ts";
-import { failing, HELLO, modelAt } from "./model.ts";
+import { after, failing, HELLO, invalid, modelAt } from "./model.ts";
 
 const piece = (index: unknown, id: unknown, name: unknown, args: unknown) =>
   chunk({ tool_calls: [{ index, id, function: { name, arguments: args } }] });
@@ -20,8 +20,7 @@ async function replayOf(events: (object | string)[]) {
   await using server = startChatServer([eventStream(events), "ok"]);
   const { complete } = modelAt(server.url);
   const { message } = await complete();
-  const results = message.calls.map(({ id }) => ({ role: "tool", callId: id, content: "r", isError: false } as const));
-  await complete({ ...HELLO, messages: [...HELLO.messages, message, ...results] });
+  await complete(after(HELLO, message));
   return { message, sent: server.requests[1].messages.slice(2) };
 }
 
@@ -117,6 +116,8 @@ const FAILURES: Record<string, [Response, RegExp]> = {
   "an error beside choices": [eventStream([{ ...chunk({}, "stop"), error: "boom" }, DONE]), /boom/],
   "event: error": [eventStream([PARTIAL, 'event: error\ndata: {"message":"boom"}\n\n']), /boom/],
   "an error in a plain 200 body": [Response.json({ error: { message: "boom" } }), /boom/],
+  "DeepSeek's lack of resources": [eventStream([PARTIAL, chunk({}, "insufficient_system_resource"), DONE]), /resource/],
+  "finish_reason error": [eventStream([PARTIAL, chunk({}, "error"), DONE]), /broke its reply off/],
   "a stream that just stops": [eventStream([PARTIAL]), /stopped before its end/],
   "an empty chunk and then the end": [eventStream([PARTIAL, chunk({ content: "" })]), /stopped before its end/],
   "a plain-text error body": [failing(503, "model is loading"), /503: model is loading/],
@@ -167,6 +168,20 @@ const OVERFLOWS: Record<string, [Response, number?]> = {
   "LM Studio, as an error": [failing(400, { error: "tokens to keep is greater than the context length" })],
   "LM Studio, as an empty reply": [eventStream(END)],
   "Ollama, input": [failing(400, "input is longer than the context length")],
+  "Gemini": [
+    failing(400, [{
+      error: { message: "The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)." },
+    }]),
+    1048575,
+  ],
+  "xAI": [
+    failing(400, { error: "This model's maximum prompt length is 131072 but the request contains 537812 tokens." }),
+    131072,
+  ],
+  "Kimi": [invalid("Invalid request: Your request exceeded model token limit: 262144 (requested: 291351)"), 262144],
+  "Together": [invalid("The input (140000 tokens) is longer than the model's context length (131072 tokens)."), 131072],
+  "Bedrock": [failing(400, { message: "Input is too long for requested model." })],
+  "Groq": [invalid("Please reduce the length of the messages or completion.")],
   "Ollama, prompt": [failing(400, { error: "prompt too long" })],
 };
 for (const [server, [response, window]] of Object.entries(OVERFLOWS)) {
