@@ -1,7 +1,7 @@
 // Reads the parts that hosts' events have in common. Any field may be missing or of another type.
 import type { Step } from "../../hooks/check.ts";
 import { UserError } from "../base/errors.ts";
-import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { objectOf, tryParseJson } from "../base/json.ts";
 
 export type Kind = Step["kind"];
 export type ToolCall = Omit<Step, "text"> & { tool: string };
@@ -12,10 +12,6 @@ export function stringOf(value: unknown): string | undefined {
 
 export function integerOf(value: unknown): number | undefined {
   return Number.isSafeInteger(value) ? value as number : undefined;
-}
-
-export function objectOf(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 /** Some hosts send objects as JSON inside a string. */

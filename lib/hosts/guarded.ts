@@ -1,10 +1,10 @@
 // The guard in another agent: which session an event belongs to, and what the guard makes of it.
 import type { Call } from "../../hooks/guard/call.ts";
 import { UserError } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
+import { type JsonObject, objectOf } from "../base/json.ts";
 import { type Guard, openGuard } from "../guard/guard.ts";
 import { folderOf } from "./event.ts";
-import { objectOf, toolCall, unpacked } from "./fields.ts";
+import { toolCall, unpacked } from "./fields.ts";
 import type { Host, ToolUse } from "./host.ts";
 import { joinSession, rootSession } from "./sub_sessions.ts";
 

@@ -1,10 +1,10 @@
 // Remembers the session that a sub-agent belongs to, for hosts that give it an id of its own and name only its parent.
 // The files lie among the guard's own, and expire as those do.
 import { dirname, join } from "node:path";
-import { tryParseJson } from "../base/json.ts";
+import { objectOf, tryParseJson } from "../base/json.ts";
 import { unlessMissing } from "../guard/unless_missing.ts";
 import { stateDir } from "../os/paths.ts";
-import { objectOf, stringOf } from "./fields.ts";
+import { stringOf } from "./fields.ts";
 
 const VERSION = 1;
 const LONGEST_NAME = 200;

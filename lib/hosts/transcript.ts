@@ -1,8 +1,8 @@
 // The one shape of a saved session, whichever agent saved it: what the user typed, each call, and each result.
 import { FOR_MODEL } from "../../hooks/guard/hold.ts";
 import { UserError } from "../base/errors.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
-import { objectOf, stringOf, unpacked } from "./fields.ts";
+import { type JsonObject, objectOf } from "../base/json.ts";
+import { stringOf, unpacked } from "./fields.ts";
 import type { ToolResult } from "./host.ts";
 
 export interface Call {
@@ -133,10 +133,6 @@ function withoutDenial(step: ToolResult): ToolResult {
 
 /** The tool of a result whose call is missing. */
 export const UNKNOWN_TOOL = "unknown";
-
-export function objectsIn(list: unknown): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
-}
 
 /** A message's words, whether they are one string or a list of parts. */
 export function wordsOf(content: unknown): string {

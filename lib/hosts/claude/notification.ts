@@ -1,7 +1,6 @@
 // What Claude Code sends its model in the form of a prompt: the ends of background tasks, and other agents' messages.
 import { join } from "node:path";
-import { tryParseJson } from "../../base/json.ts";
-import { objectOf } from "../fields.ts";
+import { objectOf, tryParseJson } from "../../base/json.ts";
 import type { ToolResult } from "../host.ts";
 import { isHandbackNote } from "./tools.ts";
 

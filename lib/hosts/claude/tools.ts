@@ -1,7 +1,7 @@
 // What Claude Code's tools return.
 import { UserError } from "../../base/errors.ts";
-import type { JsonObject } from "../../base/json.ts";
-import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall, toolsNamed } from "../fields.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
+import { exitCodeIn, integerOf, type Kind, stringOf, toolCall, toolsNamed } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

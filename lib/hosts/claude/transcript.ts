@@ -1,12 +1,12 @@
 // Claude Code's sessions. A sub-agent's records are in a file of their own, or in older versions among the parent's.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { isObject, type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
-import { objectOf, stringOf } from "../fields.ts";
+import { stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { withoutGutter } from "../gutter.ts";
-import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { isRelayed, notificationsIn, reportIn, subagentFolder } from "./notification.ts";
 import { KINDS, stepOf, WATCHED } from "./tools.ts";
 

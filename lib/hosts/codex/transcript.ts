@@ -1,9 +1,9 @@
 // Codex CLI's rollouts. Its model has several shell tools, which a hook sees as one, `Bash`.
 import { join } from "node:path";
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { isObject, type JsonObject, objectOf } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
 import { shellQuote } from "../../os/shell_quote.ts";
-import { integerOf, objectOf, stringOf, unpacked } from "../fields.ts";
+import { integerOf, stringOf, unpacked } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { stepOf, WATCHED } from "./tools.ts";

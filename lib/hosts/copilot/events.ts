@@ -1,6 +1,5 @@
 // Copilot CLI. Its event has camelCase keys and no name, or Claude Code's keys where the hook was written that way.
-import type { JsonObject } from "../../base/json.ts";
-import { objectOf } from "../fields.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
 import type { Host, Moment } from "../host.ts";
 import { question } from "../replies.ts";
 import * as tools from "./tools.ts";

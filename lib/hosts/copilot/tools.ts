@@ -1,5 +1,6 @@
 // What Copilot CLI's tools return: one string. It uses Claude Code's tool names for a hook that was written that way.
-import { exitCodeIn, type Kind, objectOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
+import { objectOf } from "../../base/json.ts";
+import { exitCodeIn, type Kind, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

@@ -1,9 +1,9 @@
 // Copilot CLI's event log. It holds its sub-agents' events too.
 import { join } from "node:path";
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { isObject, type JsonObject, objectOf } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
-import { integerOf, objectOf, stringOf } from "../fields.ts";
+import { integerOf, stringOf } from "../fields.ts";
 import { type Format, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { stepOf, WATCHED } from "./tools.ts";
 

@@ -1,6 +1,6 @@
 // Cursor, written from its documentation and the hook runtime in its SDK, and never run against it.
-import type { JsonObject } from "../../base/json.ts";
-import { objectOf, stringOf, unpacked } from "../fields.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
+import { stringOf, unpacked } from "../fields.ts";
 import type { Host, Moment, Session, ToolUse } from "../host.ts";
 import { denial, question } from "../replies.ts";
 import * as tools from "./tools.ts";

@@ -1,7 +1,7 @@
 // What Cursor tells a hook of its tools' results, which for most is a summary without the text.
 import { UserError } from "../../base/errors.ts";
-import type { JsonObject } from "../../base/json.ts";
-import { integerOf, type Kind, objectOf, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
+import { integerOf, type Kind, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

@@ -1,6 +1,6 @@
 // Gemini CLI.
-import type { JsonObject } from "../../base/json.ts";
-import { objectOf, stringOf } from "../fields.ts";
+import { type JsonObject, objectOf } from "../../base/json.ts";
+import { stringOf } from "../fields.ts";
 import type { Host, Moment } from "../host.ts";
 import { denial, nestedReply } from "../replies.ts";
 import * as tools from "./tools.ts";

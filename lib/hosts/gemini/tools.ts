@@ -1,6 +1,6 @@
 // What Gemini CLI's tools return. `llmContent` is what its model sees: the tool's text inside wrappers of Gemini's own.
-import { isObject, type JsonObject } from "../../base/json.ts";
-import { exitCodeIn, type Kind, objectOf, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
+import { isObject, type JsonObject, objectOf } from "../../base/json.ts";
+import { exitCodeIn, type Kind, stringOf, toolCall, toolsNamed, unpacked } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

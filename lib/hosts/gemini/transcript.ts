@@ -1,12 +1,12 @@
 // Gemini CLI's chats: JSON Lines, or in older versions one document. A message holds its calls with their results.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { JsonObject } from "../../base/json.ts";
+import { type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
-import { objectOf, stringOf } from "../fields.ts";
+import { stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
-import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { stepOf, WATCHED } from "./tools.ts";
 
 const MESSAGES = new Set<unknown>(["user", "gemini", "info", "error", "warning"]);

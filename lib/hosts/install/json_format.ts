@@ -1,7 +1,6 @@
 // Finds, adds and removes mm's hooks among a host's JSON settings.
 import { UserError } from "../../base/errors.ts";
-import { isObject, type JsonObject } from "../../base/json.ts";
-import { objectOf } from "../fields.ts";
+import { isObject, type JsonObject, objectOf } from "../../base/json.ts";
 import { isOurLine } from "./hook_line.ts";
 import { JsonText, type Path } from "./json_edit.ts";
 import type { Format, Hook } from "./target.ts";

@@ -1,7 +1,6 @@
 // For a host that loads plugins and runs no commands: a module that passes its events to mm's shell lines.
 import { UserError } from "../../base/errors.ts";
-import { tryParseJson } from "../../base/json.ts";
-import { objectOf } from "../fields.ts";
+import { objectOf, tryParseJson } from "../../base/json.ts";
 import { isOurLine } from "./hook_line.ts";
 import { type Format, type Hook, TIMEOUT_SECONDS } from "./target.ts";
 

@@ -1,5 +1,6 @@
 // The events of mm's own agent, which has its guard built in.
-import { integerOf, objectOf, stringOf } from "../fields.ts";
+import { objectOf } from "../../base/json.ts";
+import { integerOf, stringOf } from "../fields.ts";
 import type { Host, Moment } from "../host.ts";
 import { resultText } from "../result_text.ts";
 import * as tools from "./tools.ts";

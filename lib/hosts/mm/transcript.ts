@@ -1,10 +1,10 @@
 // The conversations that mm's own agent saves.
 import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
-import type { JsonObject } from "../../base/json.ts";
+import { type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { stateDir } from "../../os/paths.ts";
-import { exitCodeIn, objectOf, stringOf } from "../fields.ts";
-import { type Format, objectsIn, type Recorder, wordsOf } from "../transcript.ts";
+import { exitCodeIn, stringOf } from "../fields.ts";
+import { type Format, type Recorder, wordsOf } from "../transcript.ts";
 import { stepOf } from "./tools.ts";
 
 const NEWEST_VERSION = 1;

@@ -1,9 +1,9 @@
 // Messages in OpenAI's chat format, as frameworks and benchmarks save them. Each does so a little differently.
-import type { JsonObject } from "../../base/json.ts";
-import { integerOf, type Kind, objectOf, stringOf } from "../fields.ts";
+import { type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
+import { integerOf, type Kind, stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { resultText } from "../result_text.ts";
-import { type Call, type Format, objectsIn, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 
 const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
 

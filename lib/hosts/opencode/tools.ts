@@ -1,6 +1,7 @@
 // What OpenCode's tools return: `{output, metadata}`, or for an MCP tool that server's own result.
 import { UserError } from "../../base/errors.ts";
-import { integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import { objectOf } from "../../base/json.ts";
+import { integerOf, type Kind, stringOf, toolCall } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

@@ -1,10 +1,10 @@
 // What `opencode export` prints. OpenCode keeps its sessions in a database, so there is no place to look in.
-import { isObject, type JsonObject } from "../../base/json.ts";
+import { isObject, type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
-import { objectOf, stringOf } from "../fields.ts";
+import { stringOf } from "../fields.ts";
 import { withoutGutter } from "../gutter.ts";
 import type { ToolResult } from "../host.ts";
-import { type Call, type Format, objectsIn, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { type Call, type Format, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { stepOf, WATCHED } from "./tools.ts";
 
 const OLD_ANSWER = /^task_id: \w+ \(for resuming [\w ]+\)\n\n<task_result>\n([^]*)\n<\/task_result>$/;

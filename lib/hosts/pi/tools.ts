@@ -1,6 +1,7 @@
 // What pi's tools return: `{content, details}`, of which its model sees the content blocks.
 import { UserError } from "../../base/errors.ts";
-import { exitCodeIn, integerOf, type Kind, objectOf, stringOf, toolCall } from "../fields.ts";
+import { objectOf } from "../../base/json.ts";
+import { exitCodeIn, integerOf, type Kind, stringOf, toolCall } from "../fields.ts";
 import type { ToolResult, ToolUse } from "../host.ts";
 import { resultText } from "../result_text.ts";
 

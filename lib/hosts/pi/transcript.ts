@@ -1,10 +1,10 @@
 // pi's sessions. Every branch of a session is read, since each one ran.
 import { join } from "node:path";
-import type { JsonObject } from "../../base/json.ts";
+import { type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { hostFolder } from "../../os/paths.ts";
 import { withoutWarnings } from "../earlier_warnings.ts";
-import { objectOf, stringOf } from "../fields.ts";
-import { type Format, objectsIn, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { stringOf } from "../fields.ts";
+import { type Format, type Recorder, timeOf, wordsOf } from "../transcript.ts";
 import { stepOf, WATCHED } from "./tools.ts";
 
 const RECORDS = new Set<unknown>([
