@@ -1,5 +1,5 @@
 // Bytes to text, as WHATWG defines it: UTF-8, unless a byte-order mark says UTF-16. An invalid byte becomes U+FFFD.
-import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { concatBytes } from "../base/streams.ts";
 
 const LONGEST_MARK = 3;

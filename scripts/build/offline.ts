@@ -3,18 +3,16 @@
 // That version embeds no data files, and hashes every embedded module at each start, at about 4 ms a megabyte. So it is
 // given only a small loader. The model and the program's chunks are appended to the runtime, and read when needed.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
+import { OFFLINE, OLD_ENGINE, program } from "./chunks.ts";
 import type { Route } from "./route.ts";
 import { COMPILE_FLAGS, inTemporaryFolder, output, ROOT } from "./tools.ts";
 
 /** The last version whose full binary can stand in for denort and that conda-forge has. */
 export const OLD_VERSION = "1.41.0";
 
-const OFFLINE = join(ROOT, "scripts/build/offline");
 /** As program.ts exports them. Whoever starts one asks for a file of that name beside its own. */
 const THREADS = ["worker", "watchdog"];
-const OLD_ENGINE = { target: "chrome121", minify: true } as const;
 
 type Files = Map<string, Uint8Array>;
 
@@ -33,8 +31,9 @@ export function offlineRoute(deno: string): Route {
       inTemporaryFolder(async (folder) => {
         const runtime = join(folder, "runtime");
         await Deno.copyFile(deno, runtime);
-        const index = await append(runtime, new Map([...await assets(), ...await chunks(folder)]));
-        await writeEntries(folder, index);
+        const { files, packOf } = await program(folder);
+        const index = await append(runtime, new Map([...await assets(), ...files]));
+        await writeEntries(folder, { APPENDED_FILES: index, PACK_OF: packOf });
         await compile(folder, runtime, path, ...THREADS.map((name) => `--include=${name}.ts`), "mm.js");
       }).finally(esbuild.stop),
 
@@ -46,38 +45,10 @@ export function offlineRoute(deno: string): Route {
   };
 }
 
-async function filesIn(folder: string): Promise<Files> {
+async function assets(): Promise<Files> {
+  const folder = join(ROOT, "lib/model/assets");
   const names = (await Array.fromAsync(Deno.readDir(folder))).map(({ name }) => name).sort();
   return new Map(names.map((name) => [name, Deno.readFileSync(join(folder, name))]));
-}
-
-function assets(): Promise<Files> {
-  return filesIn(join(ROOT, "lib/model/assets"));
-}
-
-/** The program, split at each dynamic import, as CommonJS for the loader. */
-async function chunks(folder: string): Promise<Files> {
-  const config = JSON.parse(await Deno.readTextFile(join(ROOT, "deno.json")));
-  const url = (...parts: string[]): string => pathToFileURL(join(...parts)).href;
-  const imports = { ...config.imports, [url(ROOT, "lib/base/assets.ts")]: url(OFFLINE, "assets.ts") };
-  const settings = join(folder, "bundle.json");
-  await Deno.writeTextFile(settings, JSON.stringify({ ...config, imports }));
-  await Deno.copyFile(join(ROOT, "deno.lock"), join(folder, "deno.lock"));
-
-  const bundle = [Deno.execPath(), "bundle", `--config=${settings}`, "--code-splitting"];
-  await output([...bundle, `--outdir=${join(folder, "chunks")}`, join(OFFLINE, "program.ts")]);
-  const converted: Files = new Map();
-  for (const [name, source] of await filesIn(join(folder, "chunks"))) {
-    const { code } = await esbuild.transform(source, {
-      ...OLD_ENGINE,
-      sourcefile: name,
-      format: "cjs",
-      supported: { "dynamic-import": false },
-      define: { "import.meta": "importMeta" },
-    });
-    converted.set(`./${name}`, new TextEncoder().encode(code));
-  }
-  return converted;
 }
 
 /** Gives each file's offset and size. */
@@ -90,7 +61,7 @@ async function append(runtime: string, files: Files): Promise<Record<string, [nu
   return index;
 }
 
-async function writeEntries(folder: string, index: Record<string, [number, number]>): Promise<void> {
+async function writeEntries(folder: string, globals: object): Promise<void> {
   await esbuild.build({
     ...OLD_ENGINE,
     entryPoints: [join(OFFLINE, "loader.ts")],
@@ -98,11 +69,11 @@ async function writeEntries(folder: string, index: Record<string, [number, numbe
     bundle: true,
     format: "esm",
     external: ["node:*"],
-    banner: { js: `globalThis.APPENDED_FILES = ${JSON.stringify(index)};` },
+    banner: { js: `Object.assign(globalThis, ${JSON.stringify(globals)});` },
   });
-  const program = 'import { program } from "./loader.js";';
-  await Deno.writeTextFile(join(folder, "mm.js"), `${program} Deno.exit(await (await program.main()).main());`);
+  const loaded = 'import { program } from "./loader.js";';
+  await Deno.writeTextFile(join(folder, "mm.js"), `${loaded} Deno.exit(await (await program.main()).main());`);
   for (const name of THREADS) {
-    await Deno.writeTextFile(join(folder, `${name}.ts`), `${program} await program.${name}();`);
+    await Deno.writeTextFile(join(folder, `${name}.ts`), `${loaded} await program.${name}();`);
   }
 }

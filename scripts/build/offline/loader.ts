@@ -3,11 +3,15 @@ import "./missing_apis.ts";
 import { createRequire } from "node:module";
 import { assetSize, readAsset } from "./assets.ts";
 
+/** The pack that holds a chunk, where the build has joined several. */
+declare const PACK_OF: Record<string, string>;
+
 const requireBuiltin = createRequire(import.meta.url);
 const modules = new Map<string, { exports: unknown }>();
 
 function load(name: string): unknown {
   if (!name.startsWith("./")) return requireBuiltin(name);
+  if (name in PACK_OF) return (load(PACK_OF[name]) as Record<string, unknown>)[name];
   let module = modules.get(name);
   if (!module) {
     modules.set(name, module = { exports: {} });
