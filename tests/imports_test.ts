@@ -64,7 +64,13 @@ Deno.test("yaml and zod each have one importer", () => {
 });
 
 Deno.test("a check starts with no package but the one that decodes text", () => {
-  const loaded = new Set(["main.ts", "lib/cli/check/run.ts", "lib/cli/check/hook.ts", "lib/model/model.ts"]);
+  const loaded = new Set([
+    "main.ts",
+    "lib/cli/check/run.ts",
+    "lib/cli/check/hook.ts",
+    "lib/cli/check/direct.ts",
+    "lib/model/model.ts",
+  ]);
   const eager = IMPORTS.filter(({ atStart }) => atStart);
   for (const module of loaded) for (const { from, to } of eager) if (from === module) loaded.add(to);
   assert.deepEqual(

@@ -10,7 +10,8 @@ export const OLD_ENGINE = { target: "chrome121", minify: true } as const;
 const AS_COMMON_JS = {
   ...OLD_ENGINE,
   format: "cjs",
-  supported: { "dynamic-import": false },
+  // V8 looks up a pattern's Unicode properties as soon as it parses the literal, used or not.
+  supported: { "dynamic-import": false, "regexp-unicode-property-escapes": false },
   define: { "import.meta": "importMeta" },
 } as const;
 
@@ -18,7 +19,9 @@ const AS_COMMON_JS = {
  * Splitting leaves a hook's path in some seventy chunks, which take longer to load than a check takes to run. So all
  * that these modules import, and no earlier pack has, is joined again.
  */
-const PACKS = [["main.ts"], ["lib/cli/guard.ts"], ["lib/cli/check/run.ts", "lib/cli/check/hook.ts"]];
+const PACKS = [["main.ts"], ["lib/cli/guard.ts"], ["lib/cli/check/run.ts", "lib/cli/check/hook.ts"], [
+  "lib/cli/check/direct.ts",
+]];
 
 export interface Program {
   files: Map<string, Uint8Array>;

@@ -8,8 +8,8 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 const SUFFIX = Deno.build.os === "windows" ? ".exe" : "";
 export const EXECUTABLE = `mm${SUFFIX}`;
 
-/** `--no-liftoff`: a check runs the kernel once, so code from the quick first-tier compiler would be all it ever got. */
-export const COMPILE_FLAGS = ["--allow-all", "--no-check", "--v8-flags=--no-liftoff"];
+/** A check runs its kernel and its patterns for moments only, so a quick first tier would be time lost. */
+export const COMPILE_FLAGS = ["--allow-all", "--no-check", "--v8-flags=--no-liftoff,--no-regexp-tier-up"];
 
 /** Runs a program to its end and gives its standard output. If it fails, the error holds what it said. */
 export async function output(command: string[], options: Deno.CommandOptions = {}): Promise<string> {
