@@ -11,17 +11,18 @@ import { writeRows } from "../train/files.ts";
 import { type Task, tasksFrom } from "./tasks.ts";
 
 const EXAMPLES = 10;
-const TESTED = 10;
+/** Rows to test on: this many for a label, and more where that would leave a task with few. */
+const TESTED = { label: 10, task: 100 };
 
 const built = Deno.env.get("MM_TEST_BIN");
 const MM = built ? [resolve(built)] : selfCommand();
 
 async function measure({ name, texts }: Task, folder: string): Promise<string[]> {
   const [config, examples, rows] = ["decider.yaml", "examples.jsonl", "rows.jsonl"].map((file) => join(folder, file));
-  const labelled = (start: number, end?: number): object[] =>
-    [...texts].flatMap(([label, all]) => all.slice(start, end).map((text) => ({ text, label })));
-  writeRows(examples, labelled(0, EXAMPLES));
-  writeRows(rows, labelled(-TESTED));
+  const labelled = (pick: (all: string[]) => string[]): object[] =>
+    [...texts].flatMap(([label, all]) => pick(all).map((text) => ({ text, label })));
+  writeRows(examples, labelled((all) => all.slice(0, EXAMPLES)));
+  writeRows(rows, labelled((all) => all.slice(EXAMPLES).slice(-Math.max(TESTED.label, TESTED.task / texts.size))));
   const criteria = Object.fromEntries([...texts.keys()].map((label) => [label, null]));
   Deno.writeTextFileSync(
     config,
