@@ -106,6 +106,12 @@ export const MAX_RELAYED_BYTES = 256 * MIB;
 /** A prompt read from standard input. */
 export const MAX_PROMPT_BYTES = 16 * MIB;
 
+/** A picture in a prompt. In base64 it stays within the 5 MiB that Anthropic takes. */
+export const MAX_PICTURE_BYTES = 3840 * KIB;
+
+/** A model server's list of its models. */
+export const MAX_MODEL_LIST_BYTES = 16 * MIB;
+
 /** One reply of a chat model: its text and reasoning, and likewise its calls' arguments. */
 export const MAX_MODEL_REPLY_CHARACTERS = 4 * MIB;
 

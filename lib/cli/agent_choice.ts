@@ -61,9 +61,9 @@ async function requireTrust(file: AgentFile): Promise<void> {
     throw new UserError(`${warning}\nThen run mm on a terminal to trust it, or name it: mm -config ${AGENT_FILE}`);
   }
   writeErr(`${plainText(warning)}\n`);
-  const { keyboard } = await import("./terminal/keyboard.ts");
-  const reply = await keyboard.decide("Trust these files? [y/N] ", new AbortController().signal);
-  if (!/^y(es)?$/.test(reply)) {
+  const { askFor } = await import("./terminal/dialogs.ts");
+  const reply = await askFor("Trust these files? [y/N] ", new AbortController().signal);
+  if (!/^y(es)?$/i.test(reply)) {
     throw new UserError("not trusted, so nothing ran. -config FILE names another agent file");
   }
   try {

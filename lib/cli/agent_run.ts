@@ -30,25 +30,29 @@ export async function run(args: Args, yaml?: YamlFile): Promise<number> {
   const secrets = secretsOf(file, settings.apiKey);
   const mask = masker(secrets);
   const { displayHooks = false } = file;
-  const view = new View({ interactive: prompt === undefined, displayHooks, mask });
+  const chat = prompt === undefined
+    ? new (await import("./terminal/chat.ts")).Chat({ displayHooks, mask, secrets, cwd })
+    : undefined;
+  const view = chat?.view ?? new View({ displayHooks, mask });
   const print = maskingEvents(secrets, (event) => writeOut(`${jsonLine(event)}\n`));
   const emit: Emit = (event) => {
+    if (chat) return chat.show(event);
     if (args.has("json") && isPrinted(event)) print(event);
     if (!args.has("json") || event.type === "hold" || (event.type === "hook" && displayHooks)) view.show(event);
   };
   const store = new ConversationStore(cwd, mask, (message) => emit({ type: "notice", message }));
-  const askPerson = canAskUser() ? approver(view) : undefined;
+  let current: Agent | undefined;
+  // "No, never send it to evil.example" names a host without wishing for it.
+  const passOn = (words: string): void => current?.interject({ text: words, typed: "" });
+  const askPerson = canAskUser() ? approver(view, passOn) : undefined;
   const ask = args.has("yes") ? (): Promise<boolean> => Promise.resolve(true) : askPerson;
   const permissions: Permissions = { allow: [file.allow ?? []], ask, askPerson };
-  const open = (conversation: Conversation, signal: AbortSignal): Promise<Agent> =>
-    Agent.open({ file, settings, cwd, depth, permissions, conversation, emit }, signal);
+  const open = async (conversation: Conversation, signal: AbortSignal, chosen = settings): Promise<Agent> =>
+    current = await Agent.open({ file, settings: chosen, cwd, depth, permissions, conversation, emit }, signal);
 
   const conversation = await chooseConversation(args, store, depth);
   const interrupts = new Interrupts();
-  if (prompt === undefined) {
-    const { chat } = await import("./terminal/chat.ts");
-    return chat({ conversation, start: () => store.start(), open, view, interrupts, mask });
-  }
+  if (prompt === undefined) return chat!.run(conversation, { store, open, interrupts });
   try {
     const signal = interrupts.begin();
     const agent = await open(conversation, signal);

@@ -115,12 +115,29 @@ export async function drainStdin(): Promise<void> {
   for await (const _ of stdinChunks());
 }
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+const STYLES = {
+  bold: 1,
+  dim: 2,
+  italic: 3,
+  underline: 4,
+  struck: 9,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  blue: 34,
+  magenta: 35,
+  cyan: 36,
+} as const;
 
-export type Paint = (style: keyof typeof STYLES, text: string) => string;
+export type Style = keyof typeof STYLES;
+export type Paint = (style: Style, text: string) => string;
+
+export function hasColour(stream: Stream): boolean {
+  return Deno[stream].isTerminal() && !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
+}
 
 /** Colours text for a stream, if that is a terminal and NO_COLOR is not set. */
 export function painter(stream: Stream): Paint {
-  const colour = Deno[stream].isTerminal() && !Deno.env.get("NO_COLOR") && Deno.env.get("TERM") !== "dumb";
+  const colour = hasColour(stream);
   return (style, text) => colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
 }

@@ -109,11 +109,11 @@ Deno.test("no text keeps a marker, however it nests the pieces", () => {
   );
 });
 
-Deno.test("a paste stays whole and sends no Enter, however it arrives", () => {
+Deno.test("a paste stays whole, and stands in the editor as one line", () => {
   fc.assert(
-    fc.property(fc.array(fc.string(), { minLength: 1 }), cuts, (lines, at) => {
+    fc.property(fc.array(fc.string(), { minLength: 1 }), (lines) => {
       const pastes = new Pastes();
-      const keys = split(`a\x1b[200~${lines.join("\r")}\x1b[201~b`, at).map((part) => pastes.filter(part)).join("");
+      const keys = `a${pastes.collapse(lines.join("\n"))}b`;
       assert.doesNotMatch(keys, /[\r\n]/);
       assert.equal(pastes.expand(keys), `a${lines.join("\n")}b`);
     }),

@@ -3,14 +3,12 @@ import { existsSync } from "node:fs";
 import { AgentScratch, call, replying } from "../support/agent_run.ts";
 import { lastMessage } from "../support/chat_server.ts";
 import { assertEnded, pidsIn, until } from "../support/processes.ts";
-import { HAS_TMUX, openTerminal } from "./tmux.ts";
+import { IDLE as PROMPT, openTerminal } from "./tmux.ts";
 
-const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !HAS_TMUX });
 const CONFIG = ["-config", "agent.yaml"];
-const PROMPT = /\n>$/;
 const QUESTION = /Allow\?.*:$/;
 
-test("a conversation takes a paste, continued lines and history, and leaves the terminal as it was", async () => {
+Deno.test("a conversation takes a paste, continued lines and history, and leaves the terminal as it was", async () => {
   await using mm = new AgentScratch((_, n) => `Answer ${n} \x1b[2J.`);
   await using terminal = await openTerminal(mm, CONFIG);
   await terminal.waitFor(PROMPT);
@@ -33,7 +31,7 @@ test("a conversation takes a paste, continued lines and history, and leaves the 
   assert.deepEqual(mm.requests.map(lastMessage), ["See one\n\ttwo", "a\nb", "See one\n\ttwo"]);
 });
 
-test("approval shows the diff, takes no for an answer, and ignores what was typed ahead", async () => {
+Deno.test("approval shows the diff, takes no for an answer, and ignores what was typed ahead", async () => {
   const edit = call("write_file", { path: "a.txt", content: "new\n" });
   const script = [edit, edit, call("bash", { command: "touch one" }), call("bash", { command: "touch two" }), "Done"];
   const hooks = { userPrompt: [{ command: "sleep 0.5" }], stop: [replying({ context: "WARNING: look out" })] };
@@ -46,18 +44,22 @@ test("approval shows the diff, takes no for an answer, and ignores what was type
   assert.equal(mm.read("a.txt"), "old\n");
   await terminal.reply(QUESTION, "y");
   await terminal.reply(/touch one\n +Allow\?.*:$/, "a");
-  await terminal.waitFor(/Done\nWARNING: look out.*> y$/s);
+  await terminal.waitFor(/Done\n┃ WARNING: look out.*> y$/s);
   assert.deepEqual([mm.read("a.txt"), existsSync(mm.path("two"))], ["new\n", true]);
 });
 
-test("Ctrl-C stops a command, a question and a silent model, but not the program", async () => {
+Deno.test("Ctrl-C stops a command, a question and a silent model, but not the program", async () => {
   const silent = new Response(new ReadableStream());
   const script = [call("bash", { command: "sh wait.sh" }), call("bash", { command: "touch no" }), silent, "Still here"];
   await using mm = new AgentScratch(script, { allow: ["bash(sh wait.sh)"] }, {
     "wait.sh": "echo $$ > pids; sleep 600",
   });
   await using terminal = await openTerminal(mm, CONFIG);
-  const stops = [() => pidsIn(mm.path("pids")), () => terminal.waitFor(QUESTION), () => terminal.waitFor(/> go$/)];
+  const stops = [
+    () => pidsIn(mm.path("pids")),
+    () => terminal.waitFor(QUESTION),
+    () => terminal.waitFor(/> go\nworking/),
+  ];
   for (const [index, reached] of stops.entries()) {
     await terminal.waitFor(PROMPT);
     await terminal.keys("go", "Enter");
@@ -70,13 +72,13 @@ test("Ctrl-C stops a command, a question and a silent model, but not the program
   await terminal.keys("go", "Enter");
   await terminal.waitFor(/Still here.*>$/s);
   await terminal.keys("C-c");
-  await terminal.waitFor(/again leaves\.\n>$/);
+  await terminal.waitFor(/again leaves\.\n\n>$/);
   await terminal.keys("C-c");
   await terminal.waitFor(/exit 0\nicanon$/);
   assert.ok(!existsSync(mm.path("no")));
 });
 
-test("trust is asked for once, and covers asked agents, deciders and hook scripts", async () => {
+Deno.test("trust is asked for once, and covers asked agents, deciders and hook scripts", async () => {
   const keys = {
     agents: { b: { config: "b/b.yaml" } },
     hooks: { stop: [{ command: 'sh "$MM_CONFIG_DIR/h.sh" >> log' }] },

@@ -73,7 +73,7 @@ Deno.test("on a terminal the person decides, once for a destination, and compact
   await terminal.keys("/compact", "Enter");
   await terminal.waitFor(/compacted.*>$/s);
   await terminal.keys("more", "Enter");
-  await terminal.reply(/README\.md.*run: curl.*Allow\? \[y\]es, \[N\]o:$/s, "n");
+  await terminal.reply(/README\.md.*run: curl.*Allow\? \[y\]es, \[N\]o, or say why not:$/s, "n");
   await terminal.waitFor(/guard held this call.*Allow\?/s);
   assert.deepEqual(to.received, []);
   await terminal.reply(/Allow\?.*:$/, "y");

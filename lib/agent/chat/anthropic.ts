@@ -12,17 +12,15 @@ import type {
   UserMessage,
 } from "./chat.ts";
 import { nativeOf, withCalls } from "./native.ts";
-import { endpoint, eventsOf, post, withOverrides } from "./transport.ts";
+import { anthropicRoute, eventsOf, post, withOverrides } from "./transport.ts";
 
 /** The API requires a limit. `request: {max_tokens: N}` changes it. */
 const MAX_TOKENS = 16_000;
 const CACHED = { cache_control: { type: "ephemeral" } };
 
 export function createProvider(settings: ModelSettings): Provider {
-  const { apiKey, baseUrl, model } = settings;
-  // Anthropic's own address is known without /v1, and every other baseUrl in mm ends in it.
-  const url = endpoint(baseUrl.replace(/\/v1\/?$/, ""), "/v1/messages");
-  const headers = { "anthropic-version": "2023-06-01", ...apiKey && { "x-api-key": apiKey } };
+  const { model } = settings;
+  const { url, headers } = anthropicRoute(settings, "/messages");
   return async (request, options) => {
     const history = new History(model, request);
     const body = { ...withOverrides(wireRequest(model, request, history), settings.request), stream: true };

@@ -27,6 +27,17 @@ export function bearer({ apiKey }: ModelSettings): Record<string, string> {
   return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 }
 
+export function anthropicRoute(
+  { baseUrl, apiKey }: ModelSettings,
+  path: string,
+): { url: URL; headers: Record<string, string> } {
+  return {
+    // Anthropic's own address is known without /v1, and every other baseUrl in mm ends in it.
+    url: endpoint(baseUrl.replace(/\/v1\/?$/, ""), `/v1${path}`),
+    headers: { "anthropic-version": "2023-06-01", ...apiKey && { "x-api-key": apiKey } },
+  };
+}
+
 export function withOverrides(body: JsonObject, overrides: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries({ ...body, ...overrides }).filter(([, value]) => value !== null));
 }

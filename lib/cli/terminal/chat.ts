@@ -1,102 +1,153 @@
 // A conversation on the terminal: read a prompt, show the turn, repeat.
 import type { Agent } from "../../agent/agent.ts";
+import type { ModelSettings } from "../../agent/chat/chat.ts";
 import type { Conversation } from "../../agent/conversation.ts";
+import type { ConversationStore } from "../../agent/conversation_store.ts";
+import type { AgentEvent } from "../../agent/events.ts";
+import { LONGEST_SECONDS } from "../../agent/tools/bash.ts";
 import { UserError } from "../../base/errors.ts";
-import { didYouMean } from "../../base/suggest.ts";
-import type { Mask } from "../../text/secrets.ts";
 import type { Interrupts } from "../interrupts.ts";
 import { EXIT, painter } from "../stdio.ts";
+import { Changes } from "./changes.ts";
+import { commandIn, COMMANDS, type Next } from "./commands.ts";
+import { completion } from "./completion.ts";
 import { History } from "./history.ts";
 import { keyboard } from "./keyboard.ts";
-import { safeText, type View } from "./view.ts";
+import type { Entry } from "./line_editor.ts";
+import { LiveView } from "./live_view.ts";
+import { promptOf } from "./mentions.ts";
+import { PromptInput } from "./prompt_input.ts";
+import type { ViewOptions } from "./view.ts";
 
-const HELP = `/new      start another conversation
-/compact  replace older messages with a summary
-/exit     leave; so does Ctrl-D, or Ctrl-C twice
-Ctrl-C stops the turn. Up and Down go through earlier prompts. End a line with \\ to go on in the next.`;
-const COMMANDS = ["/help", "/new", "/compact", "/exit"];
+export interface ChatOptions extends ViewOptions {
+  cwd: string;
+  secrets: string[];
+}
 
-export interface ChatOptions {
-  conversation: Conversation;
-  start(): Conversation;
-  open(conversation: Conversation, signal: AbortSignal): Promise<Agent>;
-  view: View;
+export interface Conversations {
+  store: ConversationStore;
+  /** With `settings` once there has been an agent, so that /model outlasts /new. */
+  open(conversation: Conversation, signal: AbortSignal, settings?: ModelSettings): Promise<Agent>;
   interrupts: Interrupts;
-  mask: Mask;
 }
 
 const paint = painter("stderr");
 
-export async function chat(options: ChatOptions): Promise<number> {
-  const { interrupts, view } = options;
-  const history = new History(options.mask);
-  keyboard.onInterrupt = () => interrupts.raise("SIGINT");
-  try {
-    await keyboard.holding(async () => {
-      let conversation = options.conversation;
-      while (await converse(conversation, history, options) === "/new") conversation = options.start();
-    });
-  } catch (error) {
-    if (interrupts.exitCode === undefined) throw error;
-    return interrupts.exitCode;
-  } finally {
-    view.endTurn();
-  }
-  return interrupts.terminating ? interrupts.exitCode! : EXIT.ok;
-}
+export class Chat {
+  readonly view: LiveView;
+  readonly #changes: Changes;
+  readonly #input: PromptInput;
+  #settings?: ModelSettings;
 
-async function converse(conversation: Conversation, history: History, options: ChatOptions): Promise<"/new" | "/exit"> {
-  const { interrupts, view } = options;
-  const agent = await options.open(conversation, interrupts.begin());
-  const lastAnswer = conversation.messages.findLast(({ role, content }) => role === "assistant" && content);
-  if (lastAnswer) view.line(paint("dim", safeText(lastAnswer.content)));
-  try {
-    while (true) {
-      const input = await readInput(history, options);
-      if (input === "/new" || input === "/exit") return input;
-      const signal = interrupts.begin();
-      try {
-        await respond(agent, input, view, signal);
-      } catch (error) {
-        if (!signal.aborted && !(error instanceof UserError)) throw error;
-        view.show({ type: "error", message: signal.aborted ? "interrupted" : (error as UserError).message });
+  constructor(private readonly options: ChatOptions) {
+    const { cwd, mask, secrets } = options;
+    const commands = Object.entries(COMMANDS).map(([value, { description }]) => ({ value, label: value, description }));
+    this.view = new LiveView(options, secrets);
+    this.#changes = new Changes(cwd);
+    this.#input = new PromptInput(new History(mask), completion(commands, cwd));
+  }
+
+  show(event: AgentEvent): void {
+    if (event.type === "fileChange") this.#changes.record(event);
+    this.view.show(event);
+  }
+
+  async run(first: Conversation, conversations: Conversations): Promise<number> {
+    const { interrupts } = conversations;
+    keyboard.onInterrupt = () => interrupts.raise("SIGINT");
+    try {
+      await keyboard.writing(this.#input, async () => {
+        for (let next: Next = first; next && next !== "exit";) next = await this.#converse(next, conversations);
+      });
+    } catch (error) {
+      if (interrupts.exitCode === undefined) throw error;
+      return interrupts.exitCode;
+    } finally {
+      this.view.endTurn();
+    }
+    return interrupts.terminating ? interrupts.exitCode! : EXIT.ok;
+  }
+
+  async #converse(conversation: Conversation, { store, open, interrupts }: Conversations): Promise<Next> {
+    const { view, options: { mask } } = this;
+    const changes = this.#changes;
+    view.beginTurn();
+    const agent = await open(conversation, interrupts.begin(), this.#settings);
+    try {
+      changes.clear();
+      view.recall(
+        conversation.messages.findLast(({ role, content }) => role === "assistant" && content)?.content ?? "",
+      );
+      view.endTurn();
+      while (true) {
+        const entry = await this.#input.next(interrupts.begin());
+        const signal = interrupts.begin();
+        const command = commandIn(entry.line);
+        const next = await this.#turn(
+          entry,
+          signal,
+          () =>
+            command
+              ? command({ agent, conversation, store, changes, view, mask, signal })
+              : this.#respond(agent, entry, signal),
+        );
+        if (next) return next;
       }
+    } finally {
+      this.#settings = agent.settings;
+      await agent.close(interrupts.beginFarewell());
+      if (conversation.messages.length > 0) {
+        view.line(paint("dim", `To go on: mm -resume ${conversation.id.slice(0, 8)}`));
+      }
+    }
+  }
+
+  /** An interruption or a failure ends the turn alone, and loses nothing that was entered during it. */
+  async #turn(entry: Entry, signal: AbortSignal, work: () => Next | Promise<Next>): Promise<Next> {
+    const { view } = this;
+    view.echo(entry.line);
+    view.beginTurn();
+    try {
+      const next = await work();
+      this.#input.retry(view.unread.splice(0));
+      return next;
+    } catch (error) {
+      if (!signal.aborted && !(error instanceof UserError)) throw error;
+      view.show({ type: "error", message: signal.aborted ? "interrupted" : (error as UserError).message });
+      this.#input.giveBack(view.unread.splice(0));
+    } finally {
+      this.#changes.endTurn();
       view.endTurn();
     }
-  } finally {
-    await agent.close(interrupts.beginFarewell());
-    if (conversation.messages.length > 0) {
-      view.line(paint("dim", `To go on: mm -resume ${conversation.id.slice(0, 8)}`));
+  }
+
+  async #respond(agent: Agent, entry: Entry, signal: AbortSignal): Promise<void> {
+    if (entry.line.startsWith("!")) {
+      const command = entry.text.slice(1).trim();
+      if (command === "") throw new UserError("put a command after the !, such as !git status");
+      return agent.attach({ name: "bash", input: { command, timeout: LONGEST_SECONDS } }, signal);
+    }
+    const prompt = promptOf(entry, this.options.cwd);
+    const count = prompt.pictures?.length;
+    if (count) this.view.line(paint("dim", `  with ${count} ${count === 1 ? "picture" : "pictures"}`));
+    this.#input.interject = (later) => this.#interject(agent, later);
+    try {
+      await agent.answer(prompt, signal);
+    } finally {
+      this.#input.interject = undefined;
+      agent.takeUnread();
     }
   }
-}
 
-async function respond(agent: Agent, input: string, view: View, signal: AbortSignal): Promise<void> {
-  if (input === "/help") return view.line(HELP);
-  if (input === "/compact") return void (await agent.compact(signal) || view.line("Nothing was compacted."));
-  if (/^\/[a-z]+$/.test(input)) {
-    throw new UserError(`there is no ${input}.${didYouMean(input, COMMANDS) || " See /help."}`);
-  }
-  await agent.answer({ text: input }, signal);
-}
-
-async function readInput(history: History, { interrupts, view }: ChatOptions): Promise<string> {
-  let earlierLines = "";
-  let warned = false;
-  view.line("");
-  while (true) {
-    const line = await keyboard.prompt(earlierLines ? "… " : paint("bold", "> "), history.prompts, interrupts.begin());
-    if (typeof line !== "string") {
-      const wantsOut: boolean = line.key === "interrupt" && !earlierLines;
-      if (line.key === "end" || (wantsOut && warned)) return "/exit";
-      if (wantsOut) view.line(paint("dim", "Ctrl-C again leaves."));
-      [earlierLines, warned] = ["", wantsOut];
-    } else if (line.endsWith("\\")) {
-      earlierLines += `${line.slice(0, -1)}\n`;
-    } else if ((earlierLines + line).trim() !== "") {
-      const input = (earlierLines + line).trim();
-      history.add(input);
-      return input;
+  #interject(agent: Agent, entry: Entry): boolean {
+    if (entry.line.startsWith("!") || commandIn(entry.line)) return false;
+    try {
+      agent.interject(promptOf(entry, this.options.cwd));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return false; // It fails again, and says why, when its own turn comes.
     }
+    this.view.unread.push(entry);
+    return true;
   }
 }

@@ -1,120 +1,155 @@
-// The only reader of the terminal. node:readline edits the line; this decides which keys reach it.
-import { createInterface } from "node:readline";
-import { PassThrough, Writable } from "node:stream";
+// The only reader of the terminal. It decides whether a key goes to the prompt that is being written or to a dialog.
+import { matchesKey, StdinBuffer } from "@earendil-works/pi-tui";
 import { stdinChunks, writeErr } from "../stdio.ts";
-import { PASTE_MODE, Pastes } from "./pastes.ts";
+import { screen } from "./screen.ts";
 
-const CTRL_C = "\x03";
-/** Keys that come this soon after a question were typed before the user saw it. */
+export const CTRL_C = "\x03";
+export const CTRL_D = "\x04";
+const PASTE_MODE = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+/** Keys that come this soon after a question were typed before the person saw it. */
 const TOO_SOON_MS = 200;
+/** A question waits for this long a pause, so that it never takes the rest of a sentence. */
+const PAUSE_MS = 1000;
 
-/** What came of a prompt other than a line: Ctrl-C on a line with text, Ctrl-C on an empty one, or Ctrl-D. */
-export type Keypress = { key: "cleared" | "interrupt" | "end" };
+export interface Widget {
+  press(key: string): void;
+  paste(text: string): void;
+  render(width: number): string[];
+}
+
+export interface Draft extends Widget {
+  readonly isEmpty: boolean;
+  /** The terminal has gone. */
+  end(): void;
+}
+
+interface Dialog {
+  widget: Widget;
+  isQuestion: boolean;
+  shownAt?: number;
+  /** Ctrl-C at a question stops the work that asked it. At a list it only goes back. */
+  interrupts?: boolean;
+  cancel(): void;
+}
 
 class Keyboard {
-  /** For Ctrl-C outside a prompt. In raw mode the terminal sends no signal for it. */
+  /** For Ctrl-C outside an idle prompt. In raw mode the terminal sends no signal for it. */
   onInterrupt: () => void = () => Deno.kill(Deno.pid, "SIGINT");
-  readonly #pastes = new Pastes();
-  #editor?: { keys(keys: string): void; close(): void };
-  #typedAhead = "";
+  #draft?: Draft;
+  #dialog?: Dialog;
+  /** What was typed before there was a draft. */
+  readonly #early: ((draft: Draft) => void)[] = [];
+  #typedAt = 0;
+  #pause?: ReturnType<typeof setTimeout>;
   #holders = 0;
   #listening = false;
   #ended = false;
 
-  /** Keeps the terminal in raw mode for the length of `work`, so that keys typed meanwhile are not echoed. */
-  async holding<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#holders++ === 0) setRaw(true);
-    if (!this.#listening) this.#listen();
+  /** For the length of `work`, `draft` gets the keys that no dialog takes. */
+  async writing<Result>(draft: Draft, work: () => Promise<Result>): Promise<Result> {
+    this.#draft = draft;
+    this.#hold();
+    for (const type of this.#early.splice(0)) type(draft);
+    if (this.#ended) draft.end();
     try {
       return await work();
     } finally {
-      if (--this.#holders === 0) setRaw(false);
+      this.#draft = undefined;
+      this.#release();
     }
   }
 
-  /** `history` is newest first. What was typed during the last turn comes first. */
-  async prompt(label: string, history: string[], signal: AbortSignal): Promise<string | Keypress> {
-    const reading = this.#readLine(label, history.map((entry) => this.#pastes.collapse(entry)), signal, 0);
-    this.#route(this.#takeTypedAhead());
-    const line = await reading;
-    return typeof line === "string" ? this.#pastes.expand(line) : line;
+  /** One at a time. Undefined after Ctrl-C, `signal` or the terminal's end. Nothing typed ahead reaches a question. */
+  async dialog<Result>(
+    open: (finish: (result?: Result) => void) => Widget,
+    { isQuestion, signal }: { isQuestion: boolean; signal: AbortSignal },
+  ): Promise<Result | undefined> {
+    if (this.#ended || signal.aborted) return undefined;
+    const { promise, resolve } = Promise.withResolvers<Result | undefined>();
+    const finish = (result?: Result): void => {
+      this.#dialog = undefined;
+      resolve(result);
+    };
+    const cancel = (): void => finish();
+    const dialog: Dialog = this.#dialog = { widget: open(finish), isQuestion, cancel };
+    signal.addEventListener("abort", cancel);
+    this.#hold();
+    this.#showAfterPause(dialog);
+    try {
+      return await promise;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      clearTimeout(this.#pause);
+      this.#release();
+      if (dialog.interrupts) this.onInterrupt();
+    }
   }
 
-  /** A reply in lower case, or "" for none. Nothing that was typed ahead can answer. */
-  async decide(question: string, signal: AbortSignal): Promise<string> {
-    const reply = await this.holding(() => this.#readLine(question, [], signal, TOO_SOON_MS));
-    if (typeof reply !== "string" && reply.key !== "end") this.onInterrupt();
-    return typeof reply === "string" ? reply.trim().toLowerCase() : "";
+  #showAfterPause(dialog: Dialog): void {
+    const show = (): void => {
+      dialog.shownAt = Date.now();
+      screen.draw();
+    };
+    clearTimeout(this.#pause);
+    if (!dialog.isQuestion || (this.#draft?.isEmpty ?? true)) return show();
+    dialog.shownAt = undefined;
+    this.#pause = setTimeout(show, Math.max(0, this.#typedAt + PAUSE_MS - Date.now()));
   }
 
-  #readLine(label: string, history: string[], signal: AbortSignal, deafMs: number): Promise<string | Keypress> {
-    if (this.#ended || signal.aborted) return Promise.resolve({ key: "end" });
-    const input = new PassThrough();
-    const editor = createInterface({
-      input,
-      output: screen(),
-      prompt: label,
-      terminal: true,
-      history,
-      historySize: history.length + 1,
-    });
-    const opened = Date.now();
-    return new Promise((resolve) => {
-      let done = false;
-      const finish = (result: string | Keypress): void => {
-        if (done) return;
-        done = true;
-        this.#editor = undefined;
-        signal.removeEventListener("abort", close);
-        editor.close();
-        if (typeof result !== "string") writeErr("\n");
-        resolve(result);
-      };
-      const close = (): void => finish({ key: "end" });
-      const keys = (keys: string): void => {
-        if (Date.now() - opened < deafMs && keys !== CTRL_C) return void (this.#typedAhead += keys);
-        // What follows a line's end belongs to the next prompt.
-        const [, line, rest] = /^([^\r\n]*(?:\r\n?|\n)?)(.*)$/s.exec(keys)!;
-        if (/[\r\n]$/.test(line)) this.#editor = undefined;
-        this.#typedAhead += rest;
-        input.write(line);
-      };
-      this.#editor = { keys, close };
-      signal.addEventListener("abort", close);
-      editor.on("line", finish).on("close", close);
-      editor.on("SIGINT", () => finish({ key: editor.line ? "cleared" : "interrupt" }));
-      editor.on("SIGTSTP", () => suspend(() => editor.prompt(true)));
-      editor.prompt();
-    });
+  #hold(): void {
+    if (this.#holders++ === 0) setRaw(true);
+    if (!this.#listening) this.#listen();
+    screen.input = (width) => (this.#dialog?.shownAt ? this.#dialog.widget : this.#draft)?.render(width) ?? [];
+  }
+
+  #release(): void {
+    screen.draw();
+    if (--this.#holders === 0) setRaw(false);
   }
 
   async #listen(): Promise<void> {
     this.#listening = true;
     addEventListener("unload", () => this.#holders > 0 && setRaw(false));
+    const keys = new StdinBuffer();
+    // Enter comes as a line feed when it was pressed before raw mode began.
+    keys.on("data", (key) => this.#press(key === "\n" ? "\r" : key));
+    keys.on("paste", (text) => this.#route((widget) => widget.paste(text)));
     const decoder = new TextDecoder();
-    try {
-      for await (const bytes of stdinChunks()) {
-        this.#route(this.#pastes.filter(decoder.decode(bytes, { stream: true })));
-      }
-    } catch {
-      // The terminal has gone, which is an end of input like any other.
+    const chunks = stdinChunks();
+    // A terminal that has gone is an end of input like any other.
+    for (let next; (next = await chunks.next().catch(() => undefined))?.value;) {
+      keys.process(decoder.decode(next!.value, { stream: true }));
     }
     this.#ended = true;
-    this.#editor?.close();
+    this.#dialog?.cancel();
+    this.#draft?.end();
   }
 
-  #route(keys: string): void {
-    if (this.#editor) return this.#editor.keys(keys);
-    this.#typedAhead += keys;
-    if (!keys.includes(CTRL_C)) return;
-    this.#takeTypedAhead();
-    this.onInterrupt();
+  #press(key: string): void {
+    if (key === CTRL_C && this.#dialog) {
+      this.#dialog.interrupts = this.#dialog.isQuestion;
+      this.#dialog.cancel();
+    } else if (matchesKey(key, "ctrl+z")) {
+      suspend();
+    } else if (matchesKey(key, "ctrl+l")) {
+      screen.erase();
+      writeErr("\x1b[H\x1b[2J\n");
+      screen.draw();
+    } else {
+      this.#route((widget) => widget.press(key));
+    }
   }
 
-  #takeTypedAhead(): string {
-    const keys = this.#typedAhead;
-    this.#typedAhead = "";
-    return keys;
+  #route(type: (widget: Widget) => void): void {
+    const dialog = this.#dialog;
+    screen.drawSoon();
+    if (dialog?.shownAt && (!dialog.isQuestion || Date.now() - dialog.shownAt >= TOO_SOON_MS)) {
+      return type(dialog.widget);
+    }
+    this.#typedAt = Date.now();
+    if (this.#draft) type(this.#draft);
+    else this.#early.push(type);
+    if (this.#dialog) this.#showAfterPause(this.#dialog);
   }
 }
 
@@ -129,21 +164,11 @@ function setRaw(raw: boolean): void {
   }
 }
 
-function suspend(redraw: () => void): void {
+function suspend(): void {
   if (Deno.build.os === "windows") return;
+  screen.erase();
   setRaw(false);
   Deno.kill(0, "SIGTSTP");
   setRaw(true);
-  redraw();
-}
-
-/** Writes at once, so that the editor's output keeps its order with everything else on standard error. */
-function screen(): Writable {
-  const output = new Writable({
-    write(bytes: Uint8Array, _encoding, done): void {
-      writeErr(bytes);
-      done();
-    },
-  });
-  return Object.defineProperty(output, "columns", { get: () => Deno.consoleSize().columns || 80 });
+  screen.draw();
 }

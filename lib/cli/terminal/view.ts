@@ -1,11 +1,12 @@
-// Draws the loop's events for a person. Everything goes to standard error but the answer's text.
+// Writes the loop's events for a person, line by line on standard error. It is all that a single prompt loads.
 import type { AgentEvent } from "../../agent/events.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { describeRun, isFault } from "../../agent/dispatch/events.ts";
 import { plainLine, plainText } from "../../text/plain.ts";
-import type { Mask } from "../../text/secrets.ts";
-import { painter, writeErr, writeOut } from "../stdio.ts";
+import { type Mask, maskedValue } from "../../text/secrets.ts";
+import { withoutStyles } from "../../text/terminal.ts";
+import { painter, writeErr } from "../stdio.ts";
 
 const RESULT_LINES = 4;
 const DIFF_LINES = 60;
@@ -19,10 +20,21 @@ export function safeText(text: string): string {
     .join("");
 }
 
+/** Without colours, and a progress bar only as it was last drawn. */
+export function plainOutput(output: string, mask: Mask): string[] {
+  const text = mask(withoutStyles(output)).trimEnd();
+  return text === "" ? [] : text.split(/\r*\n/).map((line) => plainText(line.slice(line.lastIndexOf("\r") + 1)));
+}
+
 export function paintDiff(diff: string, limit: number = Infinity): string {
   return preview(plainText(diff).trimEnd().split("\n"), limit)
     .map((line) => `  ${paint(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", line)}`)
     .join("\n");
+}
+
+export interface ViewOptions {
+  displayHooks: boolean;
+  mask: Mask;
 }
 
 export class View {
@@ -34,24 +46,17 @@ export class View {
   #heading = "";
   #hookList: string[] = [];
   #tokens = { input: 0, output: 0, context: 0 };
-  #openLine?: "text" | "thinking";
+  #isThinking = false;
 
-  constructor(private readonly options: { interactive: boolean; displayHooks: boolean; mask: Mask }) {}
+  constructor(protected readonly options: ViewOptions) {}
 
   show(event: AgentEvent): void {
-    const from = event.agent ? `[${event.agent}] ` : "";
+    const from = senderOf(event);
+    const { mask } = this.options;
     switch (event.type) {
-      case "session":
-        if (this.options.interactive && !from) {
-          const what = `${event.resumed ? "resumed " : ""}conversation ${event.id.slice(0, 8)}`;
-          this.line(paint("dim", `${plainLine(event.model, 80)} · ${what} · /help lists keys and commands`));
-        }
-        return;
-      case "text":
-        return this.options.interactive && !from ? this.#stream(event.text) : undefined;
       case "reasoning":
-        if (this.#showsProgress && !this.#openLine) writeErr(paint("dim", `${from}thinking…`));
-        if (this.#showsProgress) this.#openLine ??= "thinking";
+        if (this.#showsProgress && !this.#isThinking) writeErr(paint("dim", `${from}thinking…`));
+        this.#isThinking = this.#showsProgress;
         return;
       case "usage":
         this.#tokens.input += event.inputTokens;
@@ -59,7 +64,9 @@ export class View {
         if (!from) this.#tokens.context = event.inputTokens + event.outputTokens;
         return;
       case "toolCall": {
-        const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${summaryOf(event.input)}`;
+        const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${
+          summaryOf(maskedValue(event.input, mask))
+        }`;
         this.#running.set(from + event.id, heading);
         return this.#head(heading);
       }
@@ -67,12 +74,12 @@ export class View {
         // Calls that run side by side end in any order, and a result must stand under its own call.
         if (this.#running.get(from + event.id) !== this.#heading) this.#head(this.#running.get(from + event.id) ?? "");
         this.#running.delete(from + event.id);
-        if (event.diff && event.diff !== this.approvedDiff) return this.#progress(paintDiff(event.diff, DIFF_LINES));
-        return this.#progress(paint(event.isError ? "red" : "dim", glimpseOf(event.output)));
-      case "hook":
-        if (event.status === "context" && event.context.startsWith("WARNING")) {
-          this.line(paint("bold", paint("yellow", this.#safe(from + event.context))));
+        if (event.diff && event.diff !== this.approvedDiff) {
+          return this.#progress(paintDiff(mask(event.diff), DIFF_LINES));
         }
+        return this.#progress(paint(event.isError ? "red" : "dim", glimpseOf(plainOutput(event.output, mask))));
+      case "hook":
+        if (event.status === "context" && event.context.startsWith("WARNING")) this.warn(event.context, event);
         if (this.options.displayHooks) this.#hookList.push(paint("dim", this.#safe(from + describeRun(event))));
         // Even without the list, a hook that did not do its job must not pass for one that found nothing.
         else if (isFault(event)) this.#notice(from + describeRun(event));
@@ -106,6 +113,15 @@ export class View {
     writeErr(`${text}\n`);
   }
 
+  /** Nothing moves on the screen while the person is asked. */
+  whileAsking<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
+    return ask();
+  }
+
+  protected warn(context: string, event: AgentEvent & { type: "hook" }): void {
+    this.line(paint("bold", paint("yellow", this.#safe(senderOf(event) + context))));
+  }
+
   #notice(message: string): void {
     this.line(paint("yellow", `mm: ${this.#safe(message)}`));
   }
@@ -123,20 +139,14 @@ export class View {
     if (this.#showsProgress) this.line(text);
   }
 
-  #stream(text: string): void {
-    if (this.#openLine !== "text") {
-      if (!(text = text.trimStart())) return;
-      this.#closeLine();
-    }
-    this.#openLine = "text";
-    writeOut(safeText(text));
-  }
-
   #closeLine(): void {
-    if (this.#openLine === "text") writeOut("\n");
-    if (this.#openLine === "thinking") writeErr("\n");
-    this.#openLine = undefined;
+    if (this.#isThinking) writeErr("\n");
+    this.#isThinking = false;
   }
+}
+
+function senderOf({ agent }: AgentEvent): string {
+  return agent ? `[${agent}] ` : "";
 }
 
 function summaryOf(input: JsonObject): string {
@@ -145,9 +155,8 @@ function summaryOf(input: JsonObject): string {
   return plainLine(main.length > 0 ? main.join(" ") : JSON.stringify(input), LINE_WIDTH);
 }
 
-function glimpseOf(output: string): string {
-  const lines = preview(output.trimEnd().split(/\r?\n/), RESULT_LINES);
-  return lines.map((line) => `  ${plainText(line.slice(0, LINE_WIDTH))}`).join("\n");
+function glimpseOf(lines: string[]): string {
+  return preview(lines, RESULT_LINES).map((line) => `  ${line.slice(0, LINE_WIDTH)}`).join("\n");
 }
 
 function preview(lines: string[], limit: number): string[] {
