@@ -5,6 +5,7 @@ export function main(): Promise<number> {
   // No command for people: lib/documents/read.ts starts it.
   if (Deno.args[0] === "--document-reader") return import("./lib/documents/reader.ts").then(({ main }) => main());
   return start(Deno.args, {
+    acp: () => import("./lib/cli/acp.ts"),
     agent: () => import("./lib/cli/agent.ts"),
     check: () => import("./lib/cli/check/run.ts"),
     completions: () => import("./lib/cli/completions.ts"),

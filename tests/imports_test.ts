@@ -7,7 +7,7 @@ import { ROOT } from "./support/mm.ts";
 /** A part may import its own row and those below it, as long as no two parts come to import each other. */
 const LAYERS = [
   ["main.ts", "cli", "server"],
-  ["replay"],
+  ["replay", "acp"],
   ["agent", "hosts", "eval"],
   ["checks", "guard", "mcp"],
   ["hooks", "learn"],

@@ -31,3 +31,10 @@ export function isPrinted({ type }: AgentEvent): boolean {
 }
 
 export type Emit = (event: AgentEvent) => void;
+
+/** What a call is about, for a heading. Not yet made safe to show. */
+export function subjectOf(input: JsonObject): string {
+  const { command, url, pattern, path, agent, prompt, name } = input;
+  const main = [command, url, pattern, path, agent, prompt, name].filter((value) => typeof value === "string");
+  return main.length > 0 ? main.join(" ") : JSON.stringify(input);
+}

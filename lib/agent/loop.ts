@@ -13,6 +13,8 @@ import { runToolCalls } from "./tool_calls.ts";
 const MAX_STOP_BLOCKS = 3;
 const MAX_COMPACTIONS_A_REPLY = 3;
 
+export class TooManyTurns extends UserError {}
+
 /** However this ends, the conversation can go on afterwards. */
 export async function answerPrompt(session: Session, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
   const { conversation, emit, fire, heldContexts, interjections, maxTurns } = session;
@@ -39,7 +41,9 @@ export async function answerPrompt(session: Session, prompt: Prompt, signal: Abo
     emit({ type: "answer", text: answer, cutOff: cutOff || undefined });
     return { text: answer, cutOff };
   }
-  throw new UserError(`no answer after ${maxTurns} turns. Ask the agent to go on, or raise maxTurns in the agent file`);
+  throw new TooManyTurns(
+    `no answer after ${maxTurns} turns. Ask the agent to go on, or raise maxTurns in the agent file`,
+  );
 }
 
 /** Adds the prompt to the conversation, or gives the reason why not. */

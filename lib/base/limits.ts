@@ -118,8 +118,12 @@ export const MAX_MODEL_REPLY_CHARACTERS = 4 * MIB;
 /** One AGENTS.md or SKILL.md. */
 export const MAX_INSTRUCTIONS_BYTES = 256 * KIB;
 
+/** One message from an editor. */
+export const MAX_EDITOR_MESSAGE_BYTES = 64 * MIB;
+
 /** One saved conversation. */
 export const MAX_CONVERSATION_BYTES = 256 * MIB;
 
 /** How many levels of asked agents, or of mm started by its own hooks and commands, may stand below the first. */
 export const MAX_AGENT_DEPTH = 3;
+export const MAX_PICTURE_BYTES = 3840 * KIB;

@@ -14,12 +14,17 @@ import { note, writeErr } from "./stdio.ts";
 export const AGENT_FILE = "agent.yaml";
 
 /** The -config file, else agent.yaml here once it is trusted, else the user's own, else none. */
-export async function chooseAgentFile(args: Args, yaml?: YamlFile): Promise<AgentFile> {
+export async function chooseAgentFile(
+  args: Args,
+  yaml?: YamlFile,
+  { cwd = Deno.cwd(), mayAsk = canAskUser() } = {},
+): Promise<AgentFile> {
   const named = args.value("config");
   if (named !== undefined) return readAgentFile(named, yaml);
-  if (!existsSync(AGENT_FILE)) return await usersOwnFile() ?? noAgentFile();
-  const found = await readAgentFile(AGENT_FILE);
-  await requireTrust(found);
+  const path = relative(Deno.cwd(), join(cwd, AGENT_FILE));
+  if (!existsSync(path)) return await usersOwnFile() ?? noAgentFile();
+  const found = await readAgentFile(path);
+  await requireTrust(found, cwd, mayAsk);
   return found;
 }
 
@@ -48,16 +53,16 @@ async function usersOwnFile(): Promise<AgentFile | undefined> {
   return existsSync(path) ? await readAgentFile(path) : undefined;
 }
 
-async function requireTrust(file: AgentFile): Promise<void> {
+async function requireTrust(file: AgentFile, cwd: string, mayAsk: boolean): Promise<void> {
   const { TrustRecord } = await import("../agent/trust.ts");
-  const record = new TrustRecord(file, Deno.cwd());
+  const record = new TrustRecord(file, cwd);
   const status = record.status();
   if (status === "trusted") return;
   const state = status === "new" ? "is not trusted yet" : "or a file that it loads has changed since you trusted it";
-  const files = record.paths.map((path) => `\n  ${relative(Deno.cwd(), path)}`).join("");
+  const files = record.paths.map((path) => `\n  ${relative(cwd, path)}`).join("");
   const warning =
     `${AGENT_FILE} in this folder ${state}. It can run commands and send your keys anywhere. Read:${files}`;
-  if (!canAskUser()) {
+  if (!mayAsk) {
     throw new UserError(`${warning}\nThen run mm on a terminal to trust it, or name it: mm -config ${AGENT_FILE}`);
   }
   writeErr(`${plainText(warning)}\n`);

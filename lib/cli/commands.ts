@@ -33,6 +33,7 @@ export type CommandName =
   | "hooks"
   | "guard"
   | "mcp"
+  | "acp"
   | "init"
   | "doctor"
   | "completions";
@@ -236,6 +237,13 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       "mm mcp scan -- npx -y @modelcontextprotocol/server-everything",
       "mm mcp proxy --url https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'",
     ],
+  },
+  acp: {
+    about: "Be the agent of an editor, through the Agent Client Protocol",
+    usage: ["mm acp [-config FILE]"],
+    flags: { config: { value: "FILE", about: "The agent file" }, ...MODEL_FLAGS },
+    notes: "The editor starts this command, and talks to it on standard input and output.",
+    examples: ["mm acp", "mm acp -config ~/agents/reviewer.yaml"],
   },
   init: {
     about: "Write a starter agent file",

@@ -23,7 +23,8 @@ const serverSchema = z.strictObject({
   }
 });
 
-export type McpServerConfig = z.output<typeof serverSchema>;
+/** `cwd` is for an editor's server. A file's servers start in the file's folder. */
+export type McpServerConfig = z.output<typeof serverSchema> & { cwd?: string };
 export type McpServersConfig = Record<string, McpServerConfig>;
 
 export const mcpServersSchema: z.ZodType<McpServersConfig> = z.record(

@@ -10,8 +10,9 @@ import type { ToolContext, ToolResult } from "./tool.ts";
 
 const DIFF_TIMEOUT_MS = 2000;
 
-// Two changes of one file must not both start from its old content.
-let queue: Promise<unknown> = Promise.resolve();
+// Two changes of one file must not both start from its old content. Each session has its own queue, so that one's open
+// question holds up no other.
+const queues = new WeakMap<AbortSignal, Promise<unknown>>();
 
 /** `path` is `given`, resolved. `change` gets the text with its byte-order mark, or undefined where there is no file. */
 export function changeFile(
@@ -19,6 +20,7 @@ export function changeFile(
   context: ToolContext,
   change: (before: string | undefined) => string,
 ): Promise<ToolResult> {
+  const queue = queues.get(context.sessionEnd) ?? Promise.resolve();
   const done = queue.then(async (): Promise<ToolResult> => {
     const shown = shownPath(context.cwd, path);
     const bytes = fileBytes(path);
@@ -37,7 +39,7 @@ export function changeFile(
     replaceFile(path, after);
     return { output: `${bytes ? "Changed" : "Created"} ${shown}.`, isError: false, ...made };
   });
-  queue = done.catch(() => {});
+  queues.set(context.sessionEnd, done.catch(() => {}));
   return done;
 }
 

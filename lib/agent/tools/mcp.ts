@@ -32,8 +32,9 @@ export class McpServer {
     try {
       const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => INHERITED.test(name));
       const env = { ...Object.fromEntries(inherited), ...place.env, ...expandVariables(config.env) };
-      const command = config.command?.match(/[\\/]/) ? resolve(place.cwd, config.command) : config.command;
-      server.#client = await McpClient.connect({ ...config, command }, { cwd: place.cwd, clearEnv: true, env }, signal);
+      const { cwd = place.cwd } = config;
+      const command = config.command?.match(/[\\/]/) ? resolve(cwd, config.command) : config.command;
+      server.#client = await McpClient.connect({ ...config, command }, { cwd, clearEnv: true, env }, signal);
       await server.#listTools(server.#client, signal);
       const { instructions } = server.#client;
       if (instructions.length <= MAX_INSTRUCTIONS_BYTES) server.instructions = instructions;
