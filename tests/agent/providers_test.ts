@@ -107,6 +107,16 @@ for (const [name, provider, message] of HISTORIES) {
   });
 }
 
+Deno.test("Mistral gets a reply between a result and what the person said next", async () => {
+  const roles = ({ messages }: ChatRequest) => messages.map(({ role }) => role).join(" ");
+  await using server = startChatServer((request) =>
+    roles(request).includes("tool user") ? invalid("Unexpected role 'user' after role 'tool'") : "Done."
+  );
+  const { messages } = after(HELLO, FOREIGN);
+  await modelAt(server.url).complete({ ...HELLO, messages: [...messages, { role: "user", content: "Stop" }] });
+  assert.equal(roles(server.requests[1]), "system user assistant tool assistant user");
+});
+
 Deno.test("a complaint that no amendment ends is reported", async () => {
   await using server = startChatServer(() => invalid("Function call is missing a thought_signature"));
   await assert.rejects(modelAt(server.url).complete(after(HELLO, FOREIGN)), /400: Function call is missing/);

@@ -6,13 +6,14 @@ import type { ChatError } from "./chat_error.ts";
 interface Amendment {
   complaint: RegExp;
   /** Undefined for a message that is not at fault. */
-  amend(message: Message, model: string): Message | undefined;
+  amend(message: Message, model: string, previous?: Message): Message | Message[] | undefined;
   /** For the person, where something of theirs is lost. */
   notice?: string;
 }
 
 /** Google's documented stand-in, for a call that Gemini did not make. */
 const UNSIGNED = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
+const PAUSE: Message = { role: "assistant", content: "I have these results.", calls: [] };
 const NO_PICTURE = "[A picture is left out here, since this model refused it.]";
 
 const AMENDMENTS: Amendment[] = [
@@ -46,6 +47,12 @@ const AMENDMENTS: Amendment[] = [
     amend: (message) => message.role === "assistant" && message.native ? { ...message, native: undefined } : undefined,
   },
   {
+    // Mistral and its chat templates, where the person spoke during a turn or interrupted one.
+    complaint: /role .?user.? after role .?tool|roles must alternate/i,
+    amend: (message, _, previous) =>
+      message.role === "user" && previous?.role === "tool" ? [PAUSE, message] : undefined,
+  },
+  {
     complaint: /\bimages?\b|image_url|\bvision\b|multi-?modal/i,
     amend(message) {
       if (message.role !== "user" || !message.pictures?.length) return undefined;
@@ -56,23 +63,35 @@ const AMENDMENTS: Amendment[] = [
 ];
 
 export class Amendments {
-  readonly #amended = new WeakMap<Message, Message>();
+  readonly #amended = new WeakMap<Message, Message[]>();
 
   constructor(private readonly model: string) {}
 
   applied(messages: readonly Message[]): Message[] {
-    return messages.map((message) => this.#amended.get(message) ?? message);
+    return messages.flatMap((message) => this.#amended.get(message) ?? message);
   }
 
   /** The amendment that answers `error`, if one that is not among `tried` changed a message. */
   learn(error: ChatError, messages: readonly Message[], tried: Set<unknown>): { notice?: string } | undefined {
     for (const amendment of AMENDMENTS) {
-      if (tried.has(amendment) || !amendment.complaint.test(error.body)) continue;
-      const changes = this.applied(messages).map((message) => amendment.amend(message, this.model));
-      if (!changes.some(Boolean)) continue;
-      changes.forEach((change, index) => change && this.#amended.set(messages[index], change));
+      if (tried.has(amendment) || !amendment.complaint.test(error.body) || !this.#apply(amendment, messages)) continue;
       tried.add(amendment);
       return amendment;
     }
+  }
+
+  #apply({ amend }: Amendment, messages: readonly Message[]): boolean {
+    let hasChanged = false;
+    let previous: Message | undefined;
+    for (const original of messages) {
+      const amended = this.applied([original]).flatMap((message) => {
+        const change = amend(message, this.model, previous);
+        hasChanged ||= change !== undefined;
+        previous = message;
+        return change ?? message;
+      });
+      this.#amended.set(original, amended);
+    }
+    return hasChanged;
   }
 }
