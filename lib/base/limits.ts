@@ -126,4 +126,3 @@ export const MAX_CONVERSATION_BYTES = 256 * MIB;
 
 /** How many levels of asked agents, or of mm started by its own hooks and commands, may stand below the first. */
 export const MAX_AGENT_DEPTH = 3;
-export const MAX_PICTURE_BYTES = 3840 * KIB;

@@ -1,21 +1,14 @@
 // Turns each `@path` of a prompt into an attachment or a picture. A word that names no file, such as @types/node, stays a word.
 import { Buffer } from "node:buffer";
 import type { Attachment, Picture, Prompt } from "../../agent/chat/chat.ts";
+import { pictureOf, refuseLargePicture } from "../../agent/pictures.ts";
 import { resolvePath } from "../../agent/tools/paths.ts";
 import { UserError } from "../../base/errors.ts";
-import { MAX_PICTURE_BYTES, sizeText } from "../../base/limits.ts";
 import { fileFault } from "../../os/file_chunks.ts";
 import type { Entry } from "./line_editor.ts";
 
 const MENTION = /(?<![^\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const PICTURE_NAME = /\.(png|jpe?g|gif|webp)$/i;
-/** How each type begins, in Latin-1. A provider refuses a picture whose stated type is not its real one. */
-const SIGNATURES: [Picture["mediaType"], RegExp][] = [
-  ["image/png", /^\x89PNG/],
-  ["image/jpeg", /^\xff\xd8\xff/],
-  ["image/gif", /^GIF8/],
-  ["image/webp", /^RIFF.{4}WEBP/s],
-];
 
 /** Only the editor's line is searched, so a pasted text attaches nothing. */
 export function promptOf({ text, line }: Entry, cwd: string): Prompt {
@@ -44,16 +37,12 @@ function infoOf(cwd: string, path: string): Deno.FileInfo | undefined {
 }
 
 function pictureAt(path: string, size: number): Picture {
-  if (size > MAX_PICTURE_BYTES) {
-    throw new UserError(`${path} is larger than ${sizeText(MAX_PICTURE_BYTES)}, so nothing was sent; scale it down`);
-  }
+  refuseLargePicture(size, path);
   let bytes;
   try {
     bytes = Buffer.from(Deno.readFileSync(path));
   } catch (error) {
     throw new UserError(`cannot read ${path}: ${fileFault(error).message}`);
   }
-  const [mediaType] = SIGNATURES.find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
-  if (!mediaType) throw new UserError(`${path} is no PNG, JPEG, GIF or WebP picture, so nothing was sent`);
-  return { mediaType, data: bytes.toString("base64") };
+  return pictureOf(bytes, path);
 }

@@ -1,6 +1,5 @@
 // Writes the loop's events for a person, line by line on standard error. It is all that a single prompt loads.
-import type { AgentEvent } from "../../agent/events.ts";
-import type { JsonObject } from "../../base/json.ts";
+import { type AgentEvent, subjectOf } from "../../agent/events.ts";
 import { formatDuration } from "../../config/duration.ts";
 import { describeRun, isFault } from "../../agent/dispatch/events.ts";
 import { plainLine, plainText } from "../../text/plain.ts";
@@ -65,7 +64,7 @@ export class View {
         return;
       case "toolCall": {
         const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${
-          summaryOf(maskedValue(event.input, mask))
+          plainLine(subjectOf(maskedValue(event.input, mask)), LINE_WIDTH)
         }`;
         this.#running.set(from + event.id, heading);
         return this.#head(heading);
@@ -147,12 +146,6 @@ export class View {
 
 function senderOf({ agent }: AgentEvent): string {
   return agent ? `[${agent}] ` : "";
-}
-
-function summaryOf(input: JsonObject): string {
-  const { command, url, pattern, path, agent, prompt, name } = input;
-  const main = [command, url, pattern, path, agent, prompt, name].filter((value) => typeof value === "string");
-  return plainLine(main.length > 0 ? main.join(" ") : JSON.stringify(input), LINE_WIDTH);
 }
 
 function glimpseOf(lines: string[]): string {
