@@ -20,6 +20,8 @@ export interface RunResult {
   timedOut: boolean;
 }
 
+const BUSY_MS = 50;
+const PAUSE_MS = 2;
 const DRAIN_STEP_MS = 40;
 const QUIET_STEPS = 3;
 const MOST_STEPS = 25;
@@ -46,9 +48,16 @@ export async function runProcess(command: string, args: string[], options: RunOp
   }, timeoutMs);
 
   let quietSteps = 0;
+  let pausedAt = Date.now();
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
   const drained = Promise.all([options.onStdout, options.onStderr].map(async (receive, index) => {
-    for (let next; !(next = await readers[index].read()).done; quietSteps = 0) if (listening) receive?.(next.value);
+    for (let next; !(next = await readers[index].read()).done; quietSteps = 0) {
+      if (listening) receive?.(next.value);
+      // A pipe that is never empty would keep timers and Ctrl-C waiting.
+      if (Date.now() - pausedAt < BUSY_MS) continue;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      pausedAt = Date.now();
+    }
   })).catch(fail);
   // False where something in the background holds a pipe. Counting turns of the event loop, not time, loses no output
   // on a busy machine.

@@ -38,3 +38,9 @@ Deno.test("agents bring ask_agent along whatever tools lists, unless that list i
   assert.deepEqual(await offered(["read_file"]), ["read_file", "ask_agent"]);
   assert.equal(await offered([]), undefined);
 });
+
+Deno.test("a command that prints without a pause still meets its deadline", async () => {
+  await using mm = new AgentScratch([call("bash", { command: "yes", timeout: 1 }), "Done"], { allow: ["bash"] });
+  assert.equal((await mm.ask("go")).code, 0);
+  assert.match(lastMessage(mm.requests[1]), /\[timed out after 1s and was killed\]$/);
+});
