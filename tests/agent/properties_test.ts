@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { CallAssembler } from "../../lib/agent/chat/call_assembler.ts";
 import { ChatError } from "../../lib/agent/chat/chat_error.ts";
-import { OpenAiReply } from "../../lib/agent/chat/openai_reply.ts";
+import { CompletionsReply } from "../../lib/agent/chat/completions_reply.ts";
 import { Conversation, type Entry } from "../../lib/agent/conversation.ts";
 import { parseConversation } from "../../lib/agent/conversation_file.ts";
 import { withoutImitations } from "../../lib/agent/hook_context.ts";
@@ -40,7 +40,7 @@ Deno.test("calls come out the same however their arguments are cut", () => {
 Deno.test("the answer is the same however a think block is cut", () => {
   fc.assert(
     fc.property(fc.string(), fc.string(), cuts, (thought, answer, at) => {
-      const reply = new OpenAiReply(() => {});
+      const reply = new CompletionsReply("m", () => {});
       for (const content of split(`<think>${thought}</think>\n${answer}`, at)) reply.push({ ...chunk({ content }) });
       assert.equal(reply.finish().message.content, answer.trimStart());
     }),
@@ -58,7 +58,7 @@ Deno.test("no chunk crashes the assembly", () => {
   const usage = shaped({ prompt_tokens: any, completion_tokens: any });
   fc.assert(
     fc.property(fc.array(fc.record({ choices, usage }), { maxLength: 5 }), (chunks) => {
-      const reply = new OpenAiReply(() => {});
+      const reply = new CompletionsReply("m", () => {});
       try {
         chunks.forEach((chunk) => reply.push(chunk));
       } catch (error) {

@@ -1,6 +1,7 @@
 // Each tool once through the real program, where its library must load from the executable.
 import assert from "node:assert/strict";
 import { assertAllMatch, call, turn } from "../dispatch/turn.ts";
+import { AgentScratch } from "../support/agent_run.ts";
 import { lastMessage } from "../support/chat_server.ts";
 
 Deno.test("every general tool works in the program", async () => {
