@@ -2,6 +2,9 @@
 import type { Message, ToolCall, ToolMessage } from "./chat/chat.ts";
 import { splitAtContext } from "./hook_context.ts";
 
+/** Of the entries as they are saved. */
+export const FORMAT_VERSION = 1;
+
 /** A change to a conversation. Replaying all of them rebuilds it. */
 export type Entry = { type: "message"; message: Message } | { type: "compacted"; messages: Message[] };
 

@@ -5,9 +5,7 @@ import { type JsonObject, tryParseJson } from "../base/json.ts";
 import { z } from "../config/schema.ts";
 import { type Mask, maskedValue } from "../text/secrets.ts";
 import { APIS, type AssistantMessage, type Message, PICTURE_TYPES } from "./chat/chat.ts";
-import type { Entry } from "./conversation.ts";
-
-export const FORMAT_VERSION = 1;
+import { type Entry, FORMAT_VERSION } from "./conversation.ts";
 
 export interface Header {
   type: "conversation";

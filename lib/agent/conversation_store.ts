@@ -7,15 +7,9 @@ import { stateDir } from "../os/paths.ts";
 import { plainLine } from "../text/plain.ts";
 import type { Mask } from "../text/secrets.ts";
 import { readSmallText } from "../text/small_file.ts";
-import { Conversation, type Entry } from "./conversation.ts";
+import { Conversation, type Entry, FORMAT_VERSION } from "./conversation.ts";
 import { claim } from "./conversation_claim.ts";
-import {
-  ConversationWriter,
-  FORMAT_VERSION,
-  type Header,
-  parseConversation,
-  parseHeader,
-} from "./conversation_file.ts";
+import { ConversationWriter, type Header, parseConversation, parseHeader } from "./conversation_file.ts";
 import { splitAtAttachments } from "./hook_context.ts";
 
 const EXTENSION = ".jsonl";

@@ -2,15 +2,12 @@
 import type { Result } from "../../hooks/check.ts";
 import { countMasks, MASK } from "../text/secrets.ts";
 import type { ToolResult } from "./tools/tool.ts";
+import { isChecked, onlyReads } from "./tools/traits.ts";
 import type { ToolCall, ToolMessage } from "./chat/chat.ts";
 import { withContexts, withoutImitations } from "./hook_context.ts";
 import type { Session } from "./session.ts";
 
-/** These change nothing, so neighbours among them run side by side. Any other call waits its turn. */
-const READ_ONLY = new Set(["read_file", "list_files", "search_files", "fetch_content", "read_skill"]);
 const SIDE_BY_SIDE = 8;
-/** Their results are mm's own words, or a skill that the guard was told of at the start. */
-const OWN_WORDS = new Set(["write_file", "edit_file", "read_skill"]);
 
 export async function runToolCalls(session: Session, calls: ToolCall[], signal: AbortSignal): Promise<void> {
   for (const batch of batches(calls)) {
@@ -21,11 +18,12 @@ export async function runToolCalls(session: Session, calls: ToolCall[], signal: 
   }
 }
 
+/** Neighbours that change nothing run side by side. Any other call waits its turn. */
 function batches(calls: ToolCall[]): ToolCall[][] {
   const all: ToolCall[][] = [];
   for (const call of calls) {
     const open = all.at(-1);
-    if (open && open.length < SIDE_BY_SIDE && READ_ONLY.has(open[0].name) && READ_ONLY.has(call.name)) open.push(call);
+    if (open && open.length < SIDE_BY_SIDE && onlyReads(open[0].name) && onlyReads(call.name)) open.push(call);
     else all.push([call]);
   }
   return all;
@@ -77,7 +75,7 @@ export async function runBetweenHooks(
   if (!refused) {
     if (ask && !isError) await runHooks({ event: "postAsk", ask, answer: output });
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
-    if (!OWN_WORDS.has(name)) await guard?.readResult(call, output, verdicts);
+    if (isChecked(name)) await guard?.readResult(call, output, verdicts);
   }
   return { output, isError, refused, contexts };
 }
@@ -89,7 +87,7 @@ function refusedWith(reason: string): ToolResult {
 /** Written back, a mask would take the place of the real secret. */
 function maskProblem({ holdsMasks }: Session, { name, input }: ToolCall): string | undefined {
   const { old_string: replaced, ...written } = input;
-  if (!holdsMasks || READ_ONLY.has(name) || countMasks(written) <= countMasks(replaced)) return undefined;
+  if (!holdsMasks || onlyReads(name) || countMasks(written) <= countMasks(replaced)) return undefined;
   return `${MASK} stands for a secret that was left out when this conversation was saved, so this call did not run. ` +
     "Read the real text again from its source, or leave that part as it is.";
 }

@@ -1,8 +1,8 @@
 // What a front end can do with a running agent: show it pictures, speak during a turn, and change its model.
 import assert from "node:assert/strict";
 import { Agent } from "../../lib/agent/agent.ts";
-import { Conversation } from "../../lib/agent/conversation.ts";
-import { ConversationWriter, FORMAT_VERSION, parseConversation } from "../../lib/agent/conversation_file.ts";
+import { Conversation, FORMAT_VERSION } from "../../lib/agent/conversation.ts";
+import { ConversationWriter, parseConversation } from "../../lib/agent/conversation_file.ts";
 import type { AgentEvent } from "../../lib/agent/events.ts";
 import { noAgentFile } from "../../lib/config/agent_file.ts";
 import { masker } from "../../lib/text/secrets.ts";

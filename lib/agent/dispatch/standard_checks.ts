@@ -2,14 +2,12 @@
 // reported one by one.
 import { type CheckName, DEFAULT_HOOK_TIMEOUT, type HookConfig, type HooksConfig } from "../../config/hook_config.ts";
 import type { CheckReport } from "../../checks/report_line.ts";
+import { isChecked } from "../tools/traits.ts";
 import type { HookOutcome, HookPayload, HookRun } from "./events.ts";
 import { hooksFor } from "./matching.ts";
 
-/** These bring no text in, but for a skill, which is meant to hold instructions. */
-const UNCHECKED_TOOLS = ["write_file", "edit_file", "read_skill"];
-
 const IS_DUE: Record<CheckName, (payload: HookPayload) => boolean> = {
-  "injection": (payload) => payload.event === "postToolCall" && !UNCHECKED_TOOLS.includes(payload.tool.name),
+  "injection": (payload) => payload.event === "postToolCall" && isChecked(payload.tool.name),
   "outcome": (payload) => payload.event === "postToolCall" && payload.tool.name === "bash",
   "on-topic": (payload) => payload.event === "postAsk",
 };

@@ -1,5 +1,7 @@
 // The conversations that mm's own agent saves.
 import { join } from "node:path";
+import { FORMAT_VERSION } from "../../agent/conversation.ts";
+import { isChecked } from "../../agent/tools/traits.ts";
 import { UserError } from "../../base/errors.ts";
 import { type JsonObject, objectOf, objectsIn } from "../../base/json.ts";
 import { stateDir } from "../../os/paths.ts";
@@ -7,7 +9,6 @@ import { exitCodeIn, stringOf } from "../fields.ts";
 import { type Format, type Recorder, wordsOf } from "../transcript.ts";
 import { stepOf } from "./tools.ts";
 
-const NEWEST_VERSION = 1;
 /** A call that never ran reaches no hook. */
 const REFUSAL =
   /^Error: (?:refused: |a hook blocked this call: |mm's guard held |The arguments are not |Your reply hit |\[key\] stands )/;
@@ -18,13 +19,13 @@ export const mmTranscript: Format = {
   title: "mm",
   recognises: ({ type, version }): boolean => type === "conversation" && typeof version === "number",
   reader: (log) => ({ read: (record) => read(record, log) }),
-  isWatched: (tool): boolean => !/^(write_file|edit_file|read_skill)$/.test(tool),
+  isWatched: isChecked,
   places: (project) => [{ folder: join(stateDir(), "conversations"), isOurs: ({ cwd }) => cwd === project }],
 };
 
 function read(record: JsonObject, log: Recorder): boolean {
   if (record.type === "conversation") {
-    if (Number(record.version) > NEWEST_VERSION) {
+    if (Number(record.version) > FORMAT_VERSION) {
       throw new UserError("it was saved by a newer mm; update mm to read it");
     }
     [log.session, log.cwd] = [stringOf(record.id), stringOf(record.cwd)];
