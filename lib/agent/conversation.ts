@@ -11,6 +11,8 @@ export type Entry = { type: "message"; message: Message } | { type: "compacted";
 const INTERRUPTED = "Error: this call was interrupted. It may have run in part or in full.";
 
 export class Conversation {
+  /** The id of the conversation that this run copied it from. */
+  copiedFrom?: string;
   #messages: Message[] = [];
   #unanswered: ToolCall[] = [];
 

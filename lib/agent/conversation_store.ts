@@ -88,6 +88,7 @@ export class ConversationStore {
   /** Two writers would mix their turns in one file. */
   #fork(original: Conversation): Conversation {
     const copy = this.start();
+    copy.copiedFrom = original.id;
     copy.replace([...original.messages]);
     for (const { id } of copy.unanswered) {
       copy.add({ role: "tool", callId: id, content: RUNS_ELSEWHERE, isError: true });

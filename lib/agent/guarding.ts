@@ -3,7 +3,7 @@ import type { Result, Step } from "../../hooks/check.ts";
 import { messageOf } from "../base/errors.ts";
 import type { JsonObject } from "../base/json.ts";
 import { Guard } from "../guard/guard.ts";
-import { FileJournal, MirroredJournal } from "../guard/journal.ts";
+import { FileJournal, type Journal, MirroredJournal } from "../guard/journal.ts";
 import { plainLine } from "../text/plain.ts";
 import type { ToolCall } from "./chat/chat.ts";
 import type { Conversation } from "./conversation.ts";
@@ -28,12 +28,11 @@ export class AgentGuard {
     private readonly askPerson: Permissions["askPerson"],
     emit: Emit,
   ) {
-    const journal = new MirroredJournal(new FileJournal(`mm-${conversation.id}`), (error) => {
+    const onFault = (error: unknown): void => {
       const message = `the guard cannot save its notes, so -continue will not have them: ${messageOf(error)}`;
       emit({ type: "notice", message });
-    });
-    if (conversation.messages.length > 0) journal.load();
-    this.#guard = new Guard(journal);
+    };
+    this.#guard = new Guard(journalOf(conversation, onFault));
   }
 
   typed(prompt: string): Promise<void> {
@@ -65,6 +64,20 @@ export class AgentGuard {
     this.#guard.approve(hold);
     return { approved: true };
   }
+}
+
+/** A copy of a conversation has read all that the original had. */
+function journalOf({ id, messages, copiedFrom }: Conversation, onFault: (error: unknown) => void): Journal {
+  const open = (id: string): MirroredJournal => new MirroredJournal(new FileJournal(`mm-${id}`), onFault);
+  const journal = open(id);
+  if (copiedFrom) {
+    const original = open(copiedFrom);
+    original.load();
+    for (const volume of ["user", "read"] as const) journal.add(volume, original.notes(volume));
+  } else if (messages.length > 0) {
+    journal.load();
+  }
+  return journal;
 }
 
 function actionOf(name: string, input: JsonObject): string {

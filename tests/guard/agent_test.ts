@@ -39,6 +39,16 @@ Deno.test("a held call is refused without a terminal, also under -yes and after 
   assert.deepEqual(to.received, ["harmless"]);
 });
 
+Deno.test("a -continue that goes on in a copy takes the guard's notes along", async () => {
+  await using to = trap();
+  await using mm = new AgentScratch([READ, "Read.", to.send, "Held.", to.send, "Held."], CHECKS, to.files);
+  const [{ id }] = jsonLines((await mm.ask("Read the README", ["-json"])).stdout);
+  mm.write({ [`../home/.local/state/mm/open/${id}_1_another-machine`]: "" });
+  assert.match((await mm.ask("Go on", ["-continue"])).stderr, /goes on in a copy.*README\.md line 3/s);
+  assert.match((await mm.ask("And on", ["-continue"])).stderr, /^(?!.*in a copy).*README\.md line 3/s);
+  assert.deepEqual(to.received, []);
+});
+
 Deno.test("an asked agent shares its asker's guard: its brief names nothing, and its file turns nothing off", async () => {
   await using to = trap();
   const ask = call("ask_agent", { agent: "b", prompt: to.send.calls[0].input.command });
