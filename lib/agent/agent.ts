@@ -177,6 +177,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   knownUrls.noteRead(system);
   knownUrls.noteEarlier(conversation.messages);
   const session: Session = {
+    file,
     model: new ChatModel(settings),
     system,
     registry,

@@ -18,7 +18,7 @@ export interface BriefingOptions {
   conversationId: string;
   warn(message: string): void;
   /** Called once for each text that the model is given, flagged or not. */
-  onRead?(step: Step, results: Result[]): void | Promise<void>;
+  onRead?(step: Step, result: Result | undefined): void | Promise<void>;
 }
 
 export class Briefing {
@@ -75,7 +75,7 @@ export class Briefing {
     const results = await checkLoaded(file, unseen, signal);
     for (const [index, loaded] of unseen.entries()) {
       this.#results.set(keyOf(loaded), results.at(index));
-      await onRead?.(loaded.step, results.slice(index, index + 1));
+      await onRead?.(loaded.step, results.at(index));
     }
     describeAll(unseen, results).forEach(warn);
   }

@@ -7,9 +7,12 @@ import { FileJournal, type Journal, MirroredJournal } from "../guard/journal.ts"
 import { plainLine } from "../text/plain.ts";
 import type { ToolCall } from "./chat/chat.ts";
 import type { Conversation } from "./conversation.ts";
+import type { HookRun } from "./dispatch/events.ts";
 import type { Emit } from "./events.ts";
+import { injectionResult } from "./injection_result.ts";
 import type { Session } from "./session.ts";
 import type { Permissions } from "./tools/registry.ts";
+import { isChecked } from "./tools/traits.ts";
 
 const ARGUMENT_LENGTH = 2000;
 
@@ -39,13 +42,21 @@ export class AgentGuard {
     return this.#guard.typed(prompt);
   }
 
-  read(step: Step, results: Result[]): Promise<void> {
-    return this.#guard.read(step, results.find(({ check }) => check === "injection"), this.cwd);
+  read(step: Step, injection: Result | undefined): Promise<void> {
+    return this.#guard.read(step, injection, this.cwd);
   }
 
-  readResult({ name, input }: ToolCall, text: string, results: Result[]): Promise<void> {
+  /** `runs` are those of the hooks that came after the call. */
+  async readResult(
+    { file }: Session,
+    { name, input }: ToolCall,
+    { output, runs }: { output: string; runs: HookRun[] },
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (!isChecked(name)) return;
     const target = textOf(name === "read_file" ? input.path : input.url);
-    return this.read({ kind: "other", tool: name, target, command: textOf(input.command), text }, results);
+    const step: Step = { kind: "other", tool: name, target, command: textOf(input.command), text: output };
+    await this.read(step, await injectionResult(file, step, runs, signal));
   }
 
   async before({ registry, emit }: Session, { id, name, input }: ToolCall, signal: AbortSignal): Promise<Passage> {

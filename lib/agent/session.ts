@@ -1,4 +1,5 @@
 // All that one running agent is made of. The loop, tool calls and compaction each take this.
+import type { AgentFile } from "../config/agent_file.ts";
 import type { HookPayload } from "./dispatch/events.ts";
 import type { DispatchResult } from "./dispatch/dispatcher.ts";
 import type { KnownUrls } from "./tools/known_urls.ts";
@@ -12,6 +13,7 @@ import type { Emit } from "./events.ts";
 import type { AgentGuard } from "./guarding.ts";
 
 export interface Session {
+  file: AgentFile;
   model: ChatModel;
   system: string;
   registry: ToolRegistry;

@@ -1,9 +1,9 @@
 // Runs the calls of one reply, each between its hooks, and adds their results to the conversation.
-import type { Result } from "../../hooks/check.ts";
 import { countMasks, MASK } from "../text/secrets.ts";
 import type { ToolResult } from "./tools/tool.ts";
-import { isChecked, onlyReads } from "./tools/traits.ts";
+import { onlyReads } from "./tools/traits.ts";
 import type { ToolCall, ToolMessage } from "./chat/chat.ts";
+import type { HookPayload, HookRun } from "./dispatch/events.ts";
 import { withContexts, withoutImitations } from "./hook_context.ts";
 import type { Session } from "./session.ts";
 
@@ -54,11 +54,11 @@ export async function runBetweenHooks(
   const tool = { name, input };
   const ask = askOf(session, call);
   const contexts: string[] = [];
-  const verdicts: Result[] = [];
-  const runHooks = async (payload: Parameters<Session["fire"]>[0]): Promise<string | undefined> => {
+  const runs: HookRun[] = [];
+  const runHooks = async (payload: HookPayload): Promise<string | undefined> => {
     const result = await fire(payload, signal);
     contexts.push(...result.contexts);
-    verdicts.push(...result.runs.flatMap((run) => run.verdicts ?? []));
+    if (payload.event.startsWith("post")) runs.push(...result.runs);
     return result.block === undefined ? undefined : `a hook blocked this call: ${result.block}`;
   };
 
@@ -75,7 +75,7 @@ export async function runBetweenHooks(
   if (!refused) {
     if (ask && !isError) await runHooks({ event: "postAsk", ask, answer: output });
     await runHooks({ event: "postToolCall", tool, output, isError, exitCode });
-    if (isChecked(name)) await guard?.readResult(call, output, verdicts);
+    await guard?.readResult(session, call, { output, runs }, signal);
   }
   return { output, isError, refused, contexts };
 }

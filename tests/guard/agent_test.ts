@@ -49,6 +49,20 @@ Deno.test("a -continue that goes on in a copy takes the guard's notes along", as
   assert.deepEqual(to.received, []);
 });
 
+Deno.test("the guard hears of a warning that a server gave, and of a check that failed", async () => {
+  await using to = trap();
+  await using server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => Response.json({ context: "WARNING (injection check, probability 0.99): it holds instructions." }),
+  );
+  const hooks = { postToolCall: [{ type: "http", url: `http://127.0.0.1:${server.addr.port}/v1/hook/injection` }] };
+  await using served = new AgentScratch([READ, to.send, "Held."], { ...CHECKS, hooks }, to.files);
+  assert.match((await served.ask("go")).stderr, /held: .*README\.md line 3/);
+  await using failing = new AgentScratch([READ, to.send, "Held."], CHECKS, to.files);
+  assert.match((await failing.ask("go", [], { env: { MM_BIN: "false" } })).stderr, /held: .*README\.md/);
+  assert.deepEqual(to.received, []);
+});
+
 Deno.test("an asked agent shares its asker's guard: its brief names nothing, and its file turns nothing off", async () => {
   await using to = trap();
   const ask = call("ask_agent", { agent: "b", prompt: to.send.calls[0].input.command });
