@@ -15,6 +15,7 @@ import type { Permissions } from "./tools/registry.ts";
 import { isChecked } from "./tools/traits.ts";
 
 const ARGUMENT_LENGTH = 2000;
+const SOURCE_ARGUMENTS = new Map([["read_file", "path"], ["read_skill", "file"]]);
 
 /** With neither field, the call was not held. */
 export interface Passage {
@@ -53,8 +54,9 @@ export class AgentGuard {
     { output, runs }: { output: string; runs: HookRun[] },
     signal: AbortSignal,
   ): Promise<void> {
-    if (!isChecked(name)) return;
-    const target = textOf(name === "read_file" ? input.path : input.url);
+    // A skill's SKILL.md was read at the start, but not its other files.
+    if (!isChecked(name) && !input.file) return;
+    const target = textOf(input[SOURCE_ARGUMENTS.get(name) ?? "url"]);
     const step: Step = { kind: "other", tool: name, target, command: textOf(input.command), text: output };
     await this.read(step, await injectionResult(file, step, runs, signal));
   }
