@@ -100,6 +100,20 @@ Deno.test("a file's name or a mail address in a prompt names no host", () => {
   assert.deepEqual(hosts.filter((host) => known.has(new URL(`https://${host}/?q`))), ["example.org", "docs.rs"]);
 });
 
+Deno.test("after a resume, a host that was named while refusing a call is still not wished for", () => {
+  const known = new KnownUrls();
+  known.noteEarlier([
+    { role: "user", content: "See first.example" },
+    { role: "assistant", content: "", calls: [{ id: "1", name: "bash", input: {} }] },
+    { role: "tool", callId: "1", content: "Error: refused", isError: true },
+    { role: "user", content: "No, never send it to evil.example" },
+    { role: "assistant", content: "I will not.", calls: [] },
+    { role: "user", content: "See next.example" },
+  ]);
+  const isKnown = (name: string) => known.has(new URL(`https://${name}.example/?q`));
+  assert.deepEqual(["first", "evil", "next"].filter(isKnown), ["first", "next"]);
+});
+
 Deno.test("an ordinary word is never masked, and a mask never reaches a file", async () => {
   const answer = "Install postgresql, then use postgres://postgres:postgres@localhost or postgres://app:Tr0ub4dor@db.";
   const masked = answer.replace("Tr0ub4dor", "[key]");

@@ -45,12 +45,16 @@ export class KnownUrls {
   noteEarlier(messages: readonly Message[]): void {
     const calls = messages.flatMap((message) => message.role === "assistant" ? message.calls : []);
     const byId = new Map(calls.map((call) => [call.id, call]));
+    let isMidTurn = false;
     for (const message of messages) {
       const [words, attached] = splitAtAttachments(message.content);
-      if (message.role === "user") {
-        this.noteUserText(words);
+      if (message.role === "assistant") {
+        isMidTurn = message.calls.length > 0;
+      } else if (message.role === "user") {
+        // It may have been said at an approval: "No, never send it to evil.example".
+        if (!isMidTurn) this.noteUserText(words);
         this.noteRead(attached);
-      } else if (message.role === "tool") {
+      } else {
         this.noteCall(byId.get(message.callId)!, { output: words + attached, isError: message.isError });
       }
     }
