@@ -121,7 +121,7 @@ async function openSession(options: AgentOptions, signal: AbortSignal): Promise<
   const { file, settings, cwd, depth, permissions, conversation, emit } = options;
   const warn = (message: string): void => emit({ type: "notice", message });
   const place = { cwd, configDir: file.dir, env: depthEnvironment(depth) };
-  const safeguards = options.inherited?.safeguards ?? await safeguardsOf(file, settings, cwd);
+  const safeguards = options.inherited?.safeguards ?? safeguardsOf(file, settings, cwd);
   const { knownUrls, controlFiles, withoutKeys } = safeguards;
   const guard = guardOf(options);
   const ask = (name: string, prompt: string, signal: AbortSignal): Promise<Answer> =>

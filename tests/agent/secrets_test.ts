@@ -68,6 +68,14 @@ Deno.test("commands get no model's key, but hooks do", async () => {
   assert.deepEqual([toolMessages(mm.requests[1]), mm.read("seen")], [["6\n"], "123456\n"]);
 });
 
+Deno.test("nor do they get the key of a decider file that a hook names", async () => {
+  const keys = { hooks: { stop: [{ command: "true --config urgent.yml" }] } };
+  const script = [call("bash", { command: "echo $URGENT$OTHER" }), "Done"];
+  await using mm = new AgentScratch(script, keys, { "urgent.yml": "apiKeyEnv: URGENT" });
+  await mm.ask("go", ["-yes"], { env: { URGENT: "1", OTHER: "2" } });
+  assert.deepEqual(toolMessages(mm.requests[1]), ["2\n"]);
+});
+
 Deno.test("a URL that the model made up is not fetched unasked, even after a tool has given it back", async () => {
   // Names under .localhost never leave this machine, and one that may be fetched is then refused as private.
   const fetching = (...urls: string[]) => urls.map((url): [string, object] => ["fetch_content", { url }]);
