@@ -30,8 +30,10 @@ const NO_SECRETS = [
   /^(?:[A-Za-z][a-z]{0,13}|[A-Z]{1,14})$/, // a word, such as postgres
   /^[A-Za-z_]+(?:\.[A-Za-z_]+)+(?:$|[[()])/, // code, such as os.environ["KEY"]
   /^(?:~|\.{1,2}|\/[A-Za-z]?[a-z]+)\//, // a path
-  /^(?:\$[A-Z_{(]|[{<[*]|%s$)/, // a placeholder, or a mask
+  /^(?:<.*>|\$?\{.*\}|\[.*\]|\*+|\$[A-Z\d_]+)$/, // a placeholder
 ];
+/** In running text, a placeholder or a mask may be cut short at a space. */
+const PLACEHOLDER_START = /^(?:\$[A-Z_{(]|[{<[*]|%s$)/;
 
 function namesSecret(variable: string): boolean {
   return SECRET_NAME.test(variable) && !OTHER_KIND_OF_KEY.test(variable);
@@ -53,7 +55,7 @@ export function secretsIn(environment: Record<string, string>, known: string[] =
 
 /** `secrets` come from `secretsIn`. */
 export function masker(secrets: string[]): Mask {
-  const unlessOrdinary = (value: string): string => isOrdinary(value) ? value : MASK;
+  const unlessOrdinary = (value: string): string => isOrdinary(value) || PLACEHOLDER_START.test(value) ? value : MASK;
   return (text) =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)
       .replace(KEY_SHAPES, MASK)

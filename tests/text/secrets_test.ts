@@ -39,6 +39,13 @@ Deno.test("variables give their secrets, but no ordinary word, path or placehold
   assert.equal(mask(ordinary), ordinary);
 });
 
+Deno.test("a variable's password is masked even if it begins like a placeholder", () => {
+  const passwords = ["*x9Kq2w!e", "[7hB&u0zz", "$Ecure-pa55", "<4rT#m1nn"];
+  const placeholders = ["********", "<your-password>", "${DB_PASSWORD}", "$DB_PASSWORD"];
+  const found = [...passwords, ...placeholders].flatMap((PGPASSWORD) => secretsIn({ PGPASSWORD }));
+  assert.deepEqual(found, passwords);
+});
+
 Deno.test("however a stream is cut, its settled pieces are masked like the whole", () => {
   const secrets = ["correct horse battery"];
   const mask = masker(secrets);
