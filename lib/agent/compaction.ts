@@ -32,9 +32,10 @@ export async function compact(
   const cut = startOfKept(before, Math.min(window * KEPT_SHARE, half));
   const older = before.slice(0, cut);
   const kept = clipResults(before.slice(cut), window * KEPT_SHARE * 2);
-  // The request that is being worked on must not pass through a summary.
-  const request = kept.length > 0 && !isPrompt(kept[0]) ? older.findLast(isPrompt) : undefined;
-  const needsSummary = older.some((message) => message !== request);
+  // The request that is being worked on must not pass through a summary, nor must the last thing said about it.
+  const lastSaid = kept.length > 0 && !isPrompt(kept[0]) ? older.findLast(isPrompt) : undefined;
+  const requests = older.filter((message) => message === session.request || message === lastSaid);
+  const needsSummary = older.length > requests.length;
   if (!needsSummary && charactersOf(kept) >= charactersOf(before.slice(cut))) return false;
 
   const { block, contexts } = await fire({ event: "preCompact" }, signal);
@@ -42,7 +43,7 @@ export async function compact(
     gauge.compacted(before);
     return false;
   }
-  const after: Message[] = request ? [request, ...kept] : kept;
+  const after = [...requests, ...kept];
   if (needsSummary) {
     const instructions = [SUMMARISE, ...contexts].join("\n\n");
     const notes = await summarise(session, instructions, older.map(transcriptOf), window * PIECE_SHARE, signal);

@@ -20,6 +20,7 @@ export async function answerPrompt(session: Session, prompt: Prompt, signal: Abo
   const { conversation, emit, fire, heldContexts, interjections, maxTurns } = session;
   const refusal = await takePrompt(session, prompt, signal);
   if (refusal !== undefined) throw new UserError(refusal);
+  session.request = conversation.messages.at(-1);
 
   for (let turn = 1, stopBlocks = 0; turn <= maxTurns; turn++) {
     await takeInterjections(session, signal);

@@ -5,7 +5,7 @@ import type { DispatchResult } from "./dispatch/dispatcher.ts";
 import type { KnownUrls } from "./tools/known_urls.ts";
 import type { ToolRegistry } from "./tools/registry.ts";
 import type { Tool } from "./tools/tool.ts";
-import type { Prompt } from "./chat/chat.ts";
+import type { Message, Prompt } from "./chat/chat.ts";
 import type { ChatModel } from "./chat/model.ts";
 import type { ContextGauge } from "./context_gauge.ts";
 import type { Conversation } from "./conversation.ts";
@@ -27,6 +27,8 @@ export interface Session {
   holdsMasks: boolean;
   /** The most replies that one prompt may take. */
   maxTurns: number;
+  /** The prompt that began the latest turn. */
+  request?: Message;
   /** Hook context that had no message to go with, and waits for the next prompt. */
   heldContexts: string[];
   /** Likewise what the person attached, already checked and marked. */

@@ -44,6 +44,22 @@ Deno.test("what is said during a turn reaches the model after the results, or af
   assert.deepEqual(mm.agent.takeUnread(), []);
 });
 
+Deno.test("a compaction keeps the turn's request beside what was said during the turn", async () => {
+  const read = call("read_file", { path: "a.txt" });
+  await using mm = await open([
+    () => (mm.agent.interject({ text: "Be quick" }), read),
+    read,
+    "Alpha.",
+    "Notes",
+    "Yes.",
+  ]);
+  await mm.agent.answer({ text: "Read a.txt" }, signal);
+  assert.ok(await mm.agent.compact(signal));
+  await mm.agent.answer({ text: "Sure?" }, signal);
+  const said = mm.requests[4].messages.filter(({ role }) => role === "user").map(({ content }) => content);
+  assert.match(said.join("|"), /Read a\.txt.*Be quick.*Sure\?$/s);
+});
+
 Deno.test("a turn that fails gives back what it did not read", async () => {
   await using mm = await open([() => (mm.agent.interject({ text: "Wait" }), new Response("no", { status: 400 }))]);
   await assert.rejects(mm.agent.answer({ text: "Go" }, signal));
