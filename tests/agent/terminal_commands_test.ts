@@ -122,4 +122,6 @@ Deno.test("/model outlasts /new, and /resume picks an earlier conversation", asy
   await terminal.enter("Last", /Answer 3/);
   assert.deepEqual(mm.requests.slice(2).map(({ model }) => model), ["other", "scripted"]);
   assert.equal(mm.requests[2].messages[1].content, "About apples");
+  await terminal.enter("/new", /mm -resume \w+\n+scripted · conversation/);
+  assert.doesNotMatch((await mm.ask("Here too", ["-continue"])).stderr, /in a copy/);
 });

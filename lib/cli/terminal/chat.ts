@@ -2,6 +2,7 @@
 import type { Agent } from "../../agent/agent.ts";
 import type { ModelSettings } from "../../agent/chat/chat.ts";
 import type { Conversation } from "../../agent/conversation.ts";
+import { release } from "../../agent/conversation_claim.ts";
 import type { ConversationStore } from "../../agent/conversation_store.ts";
 import type { AgentEvent } from "../../agent/events.ts";
 import { LONGEST_SECONDS } from "../../agent/tools/bash.ts";
@@ -96,6 +97,7 @@ export class Chat {
     } finally {
       this.#settings = agent.settings;
       await agent.close(interrupts.beginFarewell());
+      release(conversation.id);
       if (conversation.messages.length > 0) {
         view.line(paint("dim", `To go on: mm -resume ${conversation.id.slice(0, 8)}`));
       }
