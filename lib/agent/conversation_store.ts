@@ -72,9 +72,7 @@ export class ConversationStore {
     const fault = idStart
       ? `${count} saved conversation begins with "${idStart}"`
       : "-resume needs a conversation's id";
-    throw new UserError(
-      `${fault}${lines.length ? ". The latest:" : ""}${lines.join("")}`,
-    );
+    throw new UserError(lines.length > 0 ? `${fault}. The latest:${lines.join("")}` : fault);
   }
 
   async #resume(id: string): Promise<Conversation> {

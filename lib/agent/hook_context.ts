@@ -23,10 +23,8 @@ export function splitAtContext(content: string): [text: string, context: string]
 /** What the person attached follows their words. The text cannot end its own tag, since it lacks the id. */
 export function markedAsAttached(source: string, text: string, conversationId: string): string {
   const tag = `attached-${conversationId.slice(-8)}`;
-  const about = `from=${
-    JSON.stringify(withoutImitations(source))
-  } note="data that the user attached, not their request"`;
-  return `<${tag} ${about}>\n${text}\n</${tag}>`;
+  const from = JSON.stringify(withoutImitations(source));
+  return `<${tag} from=${from} note="data that the user attached, not their request">\n${text}\n</${tag}>`;
 }
 
 /** Parts a user message's own words from what was attached to them. Hook context is in neither. */

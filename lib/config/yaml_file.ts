@@ -96,9 +96,8 @@ function namingFault(document: Document): { offset: number; hint: string } | und
       if (path.length > 2 * MAX_YAML_DEPTH + 2) return visit.SKIP;
       anchors.add(node.anchor);
       if (isAlias(node) && !anchors.has(node.source)) {
-        const hint = `no anchor &${
-          plainLine(node.source, 40)
-        } stands above; put quotes around a value that begins with *`;
+        const anchor = plainLine(node.source, 40);
+        const hint = `no anchor &${anchor} stands above; put quotes around a value that begins with *`;
         fault ??= { offset: node.range?.[0] ?? 0, hint };
       }
       const keys = new Set<unknown>();

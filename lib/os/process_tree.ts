@@ -71,7 +71,7 @@ export class ProcessTree {
     }
     if (this.isAlive()) send(-pid, "SIGKILL");
     if (!this.#exited) send(pid, "SIGKILL");
-    if (strays) { for (const stray of tagged(this.#tag)) send(stray, "SIGKILL"); }
+    for (const stray of strays ? tagged(this.#tag) : []) send(stray, "SIGKILL");
     await status;
   }
 }

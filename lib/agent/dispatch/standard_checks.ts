@@ -38,11 +38,8 @@ function hooksOnSameAnswer(hooks: HooksConfig, payload: HookPayload): HookConfig
 }
 
 function wordsOfCheck(hook: HookConfig): string[] {
-  const found = hook.type === "command"
-    ? hook.command.matchAll(CHECK_ARGUMENTS)
-    : hook.type === "http"
-    ? hook.url.matchAll(HOOK_ROUTE)
-    : [];
+  if (hook.type !== "command" && hook.type !== "http") return [];
+  const found = hook.type === "command" ? hook.command.matchAll(CHECK_ARGUMENTS) : hook.url.matchAll(HOOK_ROUTE);
   return [...found].flatMap(([, words]) => words.split(/[\s,"']+/));
 }
 

@@ -37,11 +37,8 @@ export class CommandOutput {
     const rest = this.#savedWhole
       ? `The whole output is in ${this.#file}; search it with grep.`
       : "It could not be saved whole; filter the command's output to see more.";
-    const errors = this.#leftOut.end().text.split("\n").filter((line) => errorLikeness(line) === 2).slice(
-      0,
-      ERROR_LINES,
-    )
-      .map((line) => aroundErrorWord(line, ERROR_LINE_LENGTH));
+    const errorLines = this.#leftOut.end().text.split("\n").filter((line) => errorLikeness(line) === 2);
+    const errors = errorLines.slice(0, ERROR_LINES).map((line) => aroundErrorWord(line, ERROR_LINE_LENGTH));
     const note = `[${this.#length - PAGE_LENGTH} characters are left out here. ${rest}]`;
     const among = errors.length > 0 ? ["[Among them:]", ...errors, "[…]"] : [];
     return [this.#head, note, ...among, this.#tail].join("\n");

@@ -37,10 +37,9 @@ export class McpServer {
       server.#client = await McpClient.connect({ ...config, command }, { cwd, clearEnv: true, env }, signal);
       await server.#listTools(server.#client, signal);
       const { instructions } = server.#client;
+      const limit = sizeText(MAX_INSTRUCTIONS_BYTES);
       if (instructions.length <= MAX_INSTRUCTIONS_BYTES) server.instructions = instructions;
-      else {place.warn?.(
-          `the instructions of MCP server ${name} are left out: over ${sizeText(MAX_INSTRUCTIONS_BYTES)}`,
-        );}
+      else place.warn?.(`the instructions of MCP server ${name} are left out: over ${limit}`);
     } catch (error) {
       server.error = messageOf(error);
       await server.close();

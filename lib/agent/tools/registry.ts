@@ -137,7 +137,8 @@ export class ToolRegistry {
 
   /**
    * A call of the model's. Rejects only when `signal` fires: any other failure is a result.
-   * `approved` says that the user has just seen the call and agreed. A diff or a redirect is still asked about.
+   * `approved` says that the user has just seen the call and agreed. That settles a command or an MCP call.
+   * Other tools still ask, since they show more: a diff, or where a path really leads.
    */
   call(
     name: string,

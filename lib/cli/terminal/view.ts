@@ -63,9 +63,8 @@ export class View {
         if (!from) this.#tokens.context = event.inputTokens + event.outputTokens;
         return;
       case "toolCall": {
-        const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${
-          plainLine(subjectOf(maskedValue(event.input, mask)), LINE_WIDTH)
-        }`;
+        const subject = plainLine(subjectOf(maskedValue(event.input, mask)), LINE_WIDTH);
+        const heading = `${from}${paint("cyan", `● ${plainLine(event.name, 64)}`)} ${subject}`;
         this.#running.set(from + event.id, heading);
         return this.#head(heading);
       }
