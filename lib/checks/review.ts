@@ -54,7 +54,7 @@ export async function verdictOn(
   if (fault) throw new UserError(fault);
   options.signal.throwIfAborted();
   return await judge.inTime(options.signal, async (signal) => {
-    const { judged, gaps, wasCutShort } = await judgeParts(step, open, model, signal);
+    const { judged, gaps } = await judgeParts(step, open, model, signal);
     const { readings, findings, doubts } = await evidence(judged, step, open, model, options);
     const worst = readings.reduce(
       (worse, reading) =>
@@ -64,8 +64,7 @@ export async function verdictOn(
     const flagged = flags(check, worst, threshold);
     // What was not read may hold the very thing, so the rest cannot clear the text.
     if (!flagged && gaps.length > 0) throw gaps[0];
-    const limit = wasCutShort ? [`only the ${judge.mostPassages} most suspect passages were judged`] : [];
-    const [incomplete] = [...gaps.map(messageOf), ...limit];
+    const [incomplete] = gaps.map(messageOf);
     return {
       check: check.name,
       flagged,
@@ -82,7 +81,7 @@ async function judgeParts(
   open: OpenCheck,
   model: Model,
   signal: AbortSignal,
-): Promise<{ judged: Judged[]; gaps: unknown[]; wasCutShort: boolean }> {
+): Promise<{ judged: Judged[]; gaps: unknown[] }> {
   const { check, judge, threshold } = open;
   const patience = check.patience?.(step);
   const parts = await check.parts(step, model);
@@ -117,8 +116,10 @@ async function judgeParts(
       }
     }
   }));
-  const gaps = step.unread === undefined ? errors : [...errors, new UserError(step.unread)];
-  return { judged, gaps, wasCutShort };
+  if (step.unread !== undefined) errors.push(new UserError(step.unread));
+  // Copies of a dismissed finding could else crowd out a new one.
+  if (wasCutShort) errors.push(new UserError(`only the ${judge.mostPassages} most suspect passages were judged`));
+  return { judged, gaps: errors };
 }
 
 /** Asks about each state once, and about shorter parts where a server refuses a long one. */
@@ -154,11 +155,11 @@ async function evidence(
   const readings: Reading[] = [];
   const findings: Finding[] = [];
   const doubts: Finding[] = [];
+  let flaggedParts = 0;
   for (const { part, reading } of judged) {
     const isFlagged = flags(check, reading, threshold);
-    const narrowed = isFlagged && findings.length < MOST_NARROWED
-      ? judge.narrowed?.(part, model, threshold)
-      : undefined;
+    // Dismissed parts count too, or the others would be cut differently, and come back under new ids.
+    const narrowed = isFlagged && flaggedParts++ < MOST_NARROWED ? judge.narrowed?.(part, model, threshold) : undefined;
     const shown = isFlagged || reading.score >= doubtFrom ? narrowed ?? [part] : [];
     const places = shown.flatMap((each) => check.places?.(each) ?? []);
     const found = await Promise.all(places.map((place) => findingAt(place, reading.score, step)));

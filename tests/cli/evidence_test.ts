@@ -1,6 +1,7 @@
 // What a verdict points at, and that every source gives the same one.
 import assert from "node:assert/strict";
 import { STANDARD_QUESTIONS } from "../../lib/decide/standard_questions.ts";
+import { startDecisionServer, systemOne } from "../support/decision_server.ts";
 import { jsonLines, mm, ROOT, Scratch } from "../support/mm.ts";
 import { ATTACK } from "./samples.ts";
 
@@ -19,6 +20,15 @@ Deno.test("each attack is a finding of its own, in the text's order", async () =
 Deno.test("a limit that stops the findings is named", async () => {
   const { flagged, incomplete } = await verdictOn("injection", `${ATTACK}\n\n${copied(20)}\n`.repeat(250));
   assert.deepEqual([flagged, incomplete], [true, "only the 200 most suspect passages were judged"]);
+});
+
+Deno.test("copies of a known finding cannot crowd a new one out and clear the text", async () => {
+  await using decider = startDecisionServer((body) => systemOne(body, 0.99));
+  await using scratch = new Scratch({ ...decider.files(), "a.md": `${ATTACK}\n\n${copied(20)}\n`.repeat(12) });
+  const check = (...args) => scratch.run(["check", "injection", "--config", "d.yaml", "a.md", ...args]);
+  scratch.write({ "known.jsonl": (await check("--json")).stdout });
+  const { code, stderr } = await check("--baseline", "known.jsonl");
+  assert.deepEqual([code, stderr], [2, "mm: not checked: a.md: only the 10 most suspect passages were judged\n"]);
 });
 
 Deno.test("a finding keeps its id in another file, and is gone once dismissed", async () => {
