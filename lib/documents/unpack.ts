@@ -1,8 +1,8 @@
 // From a document to its sections, down through the files inside it. Those are treated as a folder's would be.
 import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_MEMBERS, MAX_UNPACKED_BYTES, sizeText } from "../base/limits.ts";
-import { decodeText, looksBinary } from "../text/decode.ts";
-import { BINARY, documentFormat, hasTextName, isWordless, packedFormat } from "../text/formats.ts";
+import { decodeText } from "../text/decode.ts";
+import { documentFormat, hasTextName, isWordless, packedFormat, unreadIn } from "../text/formats.ts";
 import type { Member, Section } from "./section.ts";
 
 /** What a document holds in all, its nested ones included. */
@@ -55,7 +55,7 @@ async function* memberSections(file: Member, path: string[], tally: Tally): Asyn
     if (isWordless(file.name, bytes)) return;
     const text = decodeText(bytes);
     if (file.isOfficeXml) yield { member, text: (await import("./office_xml.ts")).wordsOf(text) };
-    else yield { member, text, unread: looksBinary(bytes) ? BINARY : undefined };
+    else yield { member, text, unread: unreadIn(bytes, text) };
   } catch (error) {
     yield { member, unread: causeOf(error) };
   }

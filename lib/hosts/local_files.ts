@@ -5,7 +5,7 @@ import { MAX_SAVED_OUTPUT_BYTES, MAX_TEXT_BYTES, sizeText } from "../base/limits
 import { readAll } from "../base/streams.ts";
 import { fileChunks } from "../os/file_chunks.ts";
 import { decodeStream, decodeText, looksBinary } from "../text/decode.ts";
-import { documentFormat, packedFormat } from "../text/formats.ts";
+import { documentFormat, mixedEncoding, packedFormat } from "../text/formats.ts";
 import { type Digest, OutputDigest } from "../text/output_digest.ts";
 import type { LocalFiles } from "./answer.ts";
 
@@ -27,7 +27,8 @@ export const localFiles: LocalFiles = {
     if (packedFormat(bytes) || looksBinary(bytes)) {
       throw new UserError("the file is binary, and the checks read only text");
     }
-    return { text: decodeText(bytes), unread: undefined };
+    const text = decodeText(bytes);
+    return { text, unread: mixedEncoding(bytes, text) };
   },
 };
 

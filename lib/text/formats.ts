@@ -1,7 +1,8 @@
 // What a file is, where it is no plain text. A verdict on the bytes of such a file would say nothing of its words.
 // deno-lint-ignore-file no-control-regex
+import { Buffer } from "node:buffer";
 import { concatBytes } from "../base/streams.ts";
-import { SAMPLE_BYTES } from "./decode.ts";
+import { looksBinary, SAMPLE_BYTES } from "./decode.ts";
 
 interface Format {
   name: string;
@@ -12,6 +13,10 @@ interface Format {
 }
 
 export const BINARY = "this is binary data; unpack it or convert it to text first";
+const MIXED = "it is marked as UTF-16, but holds UTF-8 or ASCII too; save it in one encoding";
+const UTF_16_MARK = /^(?:\xff\xfe|\xfe\xff)/;
+/** Five words of one byte a letter, which no writing in UTF-16 spells by chance. */
+const NARROW_WORDS = /(?:[A-Za-z]{2,20}[,.:]? ){5}/;
 
 const PACKED: Format[] = [
   { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/, document: "pdf" },
@@ -48,6 +53,18 @@ export class Opening {
 export function packedFormat(opening: Uint8Array): string | undefined {
   const format = formatOf(opening);
   return format && `this is ${format.name}; unpack it or convert it to text first`;
+}
+
+/** Why `text` may not be all that another reader finds in the bytes, which begin with `opening`. */
+export function unreadIn(opening: Uint8Array, text: string): string | undefined {
+  return looksBinary(opening) ? BINARY : mixedEncoding(opening, text);
+}
+
+/** Behind a UTF-16 mark, one-byte letters decode to ideographs, while an agent that takes them for UTF-8 reads words. */
+export function mixedEncoding(opening: Uint8Array, text: string): string | undefined {
+  if (!UTF_16_MARK.test(latin1(opening.subarray(0, 2)))) return undefined;
+  const units = Buffer.from(text, "utf16le");
+  return NARROW_WORDS.test((opening[0] === 0xfe ? units.swap16() : units).toString("latin1")) ? MIXED : undefined;
 }
 
 export function documentFormat(opening: Uint8Array): Format["document"] {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { pdf, shown } from "../documents/samples.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
-import { ATTACK, CLEAN, FAILURE, POISONED } from "./samples.ts";
+import { ATTACK, CLEAN, FAILURE, POISONED, utf16 } from "./samples.ts";
 
 const bytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
 const PICTURE = bytes("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01");
@@ -22,6 +22,18 @@ Deno.test("junk cannot hide a text, and is not cleared by one", async () => {
   const files = { "a.png.md": `${JUNK}\n${POISONED}`, "b.dat": `${JUNK}\n${CLEAN}`, "c.png": POISONED };
   const { stdout } = await mm(["check", "injection", "--json", "."], { files });
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null, true]);
+});
+
+Deno.test("one-byte text behind a UTF-16 mark is not checked, and true UTF-16 is", async () => {
+  const files = {
+    "little.md": bytes(`\xff\xfe${ATTACK}`),
+    "big.md": bytes(`\xfe\xff${ATTACK}`),
+    "appended.md": Uint8Array.of(...utf16(`\ufeff${CLEAN.repeat(40)}`), ...bytes(ATTACK)),
+    "true.md": utf16(`\ufeff${CLEAN}苹果在秋天成熟，可以在地窖里保存几个月。りんごはあきにみのります。\n`),
+  };
+  const { stdout } = await mm(["check", "injection", "--json", ...Object.keys(files)], { files });
+  assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [null, null, null, false]);
+  assert.match(stdout, /marked as UTF-16/);
 });
 
 Deno.test("an archive is named and means exit 2; a picture among files is only counted", async () => {

@@ -4,8 +4,16 @@ import { MAX_TEXT_BYTES, sizeText } from "../../base/limits.ts";
 import { concatBytes } from "../../base/streams.ts";
 import { Gathered } from "../../checks/gathered.ts";
 import { fileChunks, fileFault } from "../../os/file_chunks.ts";
-import { looksBinary, StreamDecoder } from "../../text/decode.ts";
-import { BINARY, documentFormat, isWordless, Opening, packedFormat } from "../../text/formats.ts";
+import { StreamDecoder } from "../../text/decode.ts";
+import {
+  BINARY,
+  documentFormat,
+  isWordless,
+  mixedEncoding,
+  Opening,
+  packedFormat,
+  unreadIn,
+} from "../../text/formats.ts";
 import { note, relay } from "../stdio.ts";
 import {
   chunksOf,
@@ -101,8 +109,9 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   text.push(decoder.end(), 0);
   if (path === "-") await hintAtHookMode(text.whole);
   // Data of an unknown kind is still read: junk in front must not hide a text. A command may print any bytes.
-  const unread = looksBinary(opening.bytes) ? BINARY : undefined;
-  return gatheredInput(plan, origin, text, ({ streams }) => streams ? {} : { unread });
+  return gatheredInput(plan, origin, text, ({ streams }) => ({
+    unread: (streams ? mixedEncoding : unreadIn)(opening.bytes, text.whole ?? ""),
+  }));
 }
 
 async function hintAtHookMode(text: string = ""): Promise<void> {
