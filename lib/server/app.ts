@@ -6,6 +6,7 @@ import { messageOf, UserError } from "../base/errors.ts";
 import { MAX_REQUEST_QUESTIONS } from "../base/limits.ts";
 import { idOf } from "../base/row_id.ts";
 import { VERSION } from "../base/version.ts";
+import { readDismissed } from "../checks/dismissed.ts";
 import { findCheck, type OpenCheck } from "../checks/open.ts";
 import { requestExamples } from "../checks/request_examples.ts";
 import { contentSchema, requestQuestionsSchema } from "../config/question_schema.ts";
@@ -78,14 +79,15 @@ export function createApp(engine: Engine, { token, queue, report }: AppOptions):
   app.post("/v1/check/:name", admitted, async (c) => {
     const open = checkNamed(c.req.param("name"));
     const step = orRefuse(422, () => open.check.stepOfRow(c.var.body));
-    const [result] = await engine.review(step, [open], { signal: c.req.raw.signal });
+    const [result] = await engine.review(step, [open], { signal: c.req.raw.signal, dismissed: readDismissed() });
     return json(c, { id: idOf(c.var.body, c.var.json), ...result }, result.flagged === null ? deciderFault : 200);
   });
 
   app.post("/v1/hook/:name", admitted, async (c) => {
     const checks = [...new Set(c.req.param("name").split(","))].map(checkNamed);
     const heard = orRefuse(422, () => recognised(c.var.body));
-    const { warning, results } = await answerEvent(heard, checks, { signal: c.req.raw.signal, review: engine.review })
+    const options = { signal: c.req.raw.signal, dismissed: readDismissed(), review: engine.review };
+    const { warning, results } = await answerEvent(heard, checks, options)
       .catch((error) => Promise.reject(error instanceof UserError ? refusal(422, error.message) : error));
     if (warning) return json(c, heard.host.reply({ warning }, heard.event)[0]);
     const failures = failuresIn(results);

@@ -30,6 +30,14 @@ function statusWithHost(url: string, host: string, header = "Accept: */*") {
   return statusOf(url, ["GET /v1/models HTTP/1.1", `Host: ${host}`, header]);
 }
 
+Deno.test("a dismissal counts from the next request on", async () => {
+  await using server = await serve(["--workers", "1"]);
+  const check = async () => (await server.post("/v1/check/injection", { text: ATTACK })).body;
+  await server.scratch.run(["dismiss", ...(await check()).findings.map(({ id }) => id)]);
+  assert.equal((await check()).flagged, false);
+  assert.deepEqual((await server.post("/v1/hook/injection", event(ATTACK))).body, {});
+});
+
 Deno.test("mm serve on the built-in model", async (t) => {
   await using server = await serve(["--workers", "2"]);
 

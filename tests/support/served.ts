@@ -21,6 +21,7 @@ export async function serve(args: string[] = [], { files, env }: { files?: Files
   }
   return {
     url,
+    scratch,
     child,
     stderr,
     send,
