@@ -45,6 +45,12 @@ const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
 
 export const CHECKS = ["injection", "outcome", "on-topic"];
 const DECIDER_FILE: Flag = { value: "FILE", about: "A decider file, to use instead of the built-in model" };
+const REVIEW_FORMAT: Flag = {
+  value: "NAME",
+  choices: ["sarif", "github"],
+  about: "Print SARIF 2.1.0, or GitHub annotations",
+};
+const BASELINE: Flag = { value: "FILE", about: "Leave out the findings of an earlier --json output" };
 const THRESHOLD: Flag = { value: "X", about: "Where the check flags, from 0 to 1" };
 const EXCLUDE: Flag = { value: "GLOB", about: "Leave out matching paths; may be repeated" };
 const MODEL_FLAGS: Readonly<Record<string, Flag>> = {
@@ -86,9 +92,9 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       tee: { about: "Pass the input through, and put the verdict on standard error" },
       json: { about: "Print one JSON object for each input" },
       jsonl: { about: "Read JSON rows, and print one result for each" },
-      format: { value: "NAME", choices: ["sarif", "github"], about: "Print SARIF 2.1.0, or GitHub annotations" },
+      format: REVIEW_FORMAT,
       diff: { about: "Read a unified diff, and report only what it adds" },
-      baseline: { value: "FILE", about: "Leave out the findings of an earlier --json output" },
+      baseline: BASELINE,
       hook: { about: "Read an agent's hook event, print its reply, and always exit 0" },
       guard: { about: "With --hook, also tell the guard what the session has read" },
       quiet: { short: "q", about: "Print no verdict; the exit code tells" },
@@ -224,6 +230,8 @@ export const COMMANDS: Readonly<Record<CommandName, Command>> = {
       url: { value: "URL", about: "A server that speaks streamable HTTP" },
       header: { value: "HEADER", about: "Send 'Name: value', with ${NAME} from the environment; may be repeated" },
       json: { about: "Print one JSON object for each text that is scanned" },
+      format: REVIEW_FORMAT,
+      baseline: BASELINE,
       quiet: { short: "q", about: "Print no verdict of the scan; the exit code tells" },
       timeout: { value: "SECONDS", about: "How long the scan waits for each answer (default 20)" },
       threshold: THRESHOLD,

@@ -38,6 +38,15 @@ Deno.test("scan prints a check's lines, and heeds a dismissal", async () => {
   assert.equal((await scratch.run(scan)).code, 0);
 });
 
+Deno.test("scan prints annotations, and leaves out a baseline", async () => {
+  await using scratch = new Scratch();
+  const scan = (...flags) =>
+    scratch.run(["mcp", "scan", ...flags, ...behind(scriptedServer({ tools: [tool("b", ATTACK)] }))]);
+  assert.match((await scan("--format", "github")).stdout, /^::error file=tools\/b,line=1,/);
+  scratch.write({ "known.jsonl": (await scan("--json")).stdout });
+  assert.equal((await scan("--baseline", "known.jsonl")).code, 0);
+});
+
 Deno.test("scan reads the reference server whole, and flags none of its tools", async () => {
   const { stdout } = await mm(["mcp", "scan", "--json", "--timeout", "120", ...behind(everythingServer())]);
   const rows = jsonLines(stdout);

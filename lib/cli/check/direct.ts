@@ -3,12 +3,11 @@ import type { Result } from "../../../hooks/check.ts";
 import { messageOf } from "../../base/errors.ts";
 import { orderedMap } from "../../base/ordered_map.ts";
 import { Batch } from "../../checks/batch.ts";
-import { readDismissed } from "../../checks/dismissed.ts";
 import { type OpenCheck, refuseFaults } from "../../checks/open.ts";
 import { type Args, usageError } from "../args.ts";
 import type { Input, Plan } from "./inputs.ts";
 import { textInputs } from "./texts.ts";
-import { namedChecks } from "./options.ts";
+import { leftOut, namedChecks } from "./options.ts";
 import { joined, located } from "./pieces.ts";
 import type { Checked } from "./print/printer.ts";
 import { Report } from "./report.ts";
@@ -54,15 +53,6 @@ export async function checkInputs(args: Args, stdin: AsyncIterable<Uint8Array>):
   }
   report.summarise();
   return report.exitCode;
-}
-
-/** The ids of the findings that do not count. */
-async function leftOut(args: Args): Promise<Set<string>> {
-  const ids = readDismissed();
-  for (const path of args.values("baseline")) {
-    for (const id of await (await import("./baseline.ts")).readBaseline(path)) ids.add(id);
-  }
-  return ids;
 }
 
 function planOf(args: Args, open: OpenCheck[]): Omit<Plan, "stdin" | "signal"> {

@@ -1,4 +1,5 @@
-// The checks that a command line names, the same for a hook as for any other input.
+// The checks that a command line names, and the findings that it leaves out.
+import { readDismissed } from "../../checks/dismissed.ts";
 import { type OpenCheck, openChecks, type OpenOptions, readDecider } from "../../checks/open.ts";
 import { type Args, usageError } from "../args.ts";
 
@@ -9,4 +10,13 @@ export async function namedChecks(args: Args): Promise<{ checks: OpenCheck[]; op
   const threshold = args.number("threshold", { min: 0, max: 1 });
   const options = { config: await readDecider(args.value("config")), threshold };
   return { checks: await openChecks([...names], options), options };
+}
+
+/** The ids of the findings that do not count. */
+export async function leftOut(args: Args): Promise<Set<string>> {
+  const ids = readDismissed();
+  for (const path of args.values("baseline")) {
+    for (const id of await (await import("./baseline.ts")).readBaseline(path)) ids.add(id);
+  }
+  return ids;
 }

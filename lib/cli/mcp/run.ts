@@ -12,7 +12,7 @@ export interface McpJob {
   options: OpenOptions;
 }
 
-const SCAN_FLAGS = ["json", "quiet", "timeout"];
+const SCAN_FLAGS = ["json", "format", "baseline", "quiet", "timeout"];
 
 export async function run(args: Args): Promise<number> {
   const [action = "", ...extra] = args.operands;
@@ -20,6 +20,7 @@ export async function run(args: Args): Promise<number> {
   if (extra.length > 0) refuse(`put -- before the server's command: mm mcp ${action} -- CMD ARG ...`);
   const misplaced = action === "proxy" && SCAN_FLAGS.find((flag) => args.has(flag));
   if (misplaced) refuse(`--${misplaced} goes with scan only.`);
+  if (args.has("format") && args.has("json")) refuse("--format and --json do not go together.");
 
   const server = serverOf(args);
   const threshold = args.number("threshold", { min: 0, max: 1 });

@@ -3,9 +3,9 @@ import type { Result } from "../../../hooks/check.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { orderedMap } from "../../base/ordered_map.ts";
 import { Batch } from "../../checks/batch.ts";
-import { readDismissed } from "../../checks/dismissed.ts";
 import { McpClient } from "../../mcp/client.ts";
 import { survey, type Surveyed } from "../../mcp/survey.ts";
+import { leftOut } from "../check/options.ts";
 import type { Checked } from "../check/print/printer.ts";
 import { Report } from "../check/report.ts";
 import { Interrupts } from "../interrupts.ts";
@@ -13,9 +13,9 @@ import type { McpJob } from "./run.ts";
 
 export async function scan(job: McpJob): Promise<number> {
   const { args, injection, options } = job;
+  const dismissed = await leftOut(args);
   const interrupts = new Interrupts();
   const signal = interrupts.begin();
-  const dismissed = readDismissed();
   const report = new Report(args, [injection], { noun: "text" });
   const batch = new Batch(options);
   const check = async (item: Surveyed): Promise<Checked> => {
