@@ -1,6 +1,7 @@
 // Counts the results of a scan for its summary and its exit code, and hands them to the printer of the chosen format.
 import { isVerdict } from "../../../hooks/check.ts";
 import type { OpenCheck } from "../../checks/open.ts";
+import { StatusLine } from "../../os/status_line.ts";
 import type { Args } from "../args.ts";
 import { endLine, EXIT, note, painter, type Stream, writeErr, writeOut } from "../stdio.ts";
 import type { SkipReason } from "./inputs.ts";
@@ -23,7 +24,7 @@ const SKIPPED: Record<SkipReason, string> = {
   special: "linked or special",
 };
 
-const PROGRESS_MS = 100;
+const FIRST_PROGRESS_MS = 300;
 
 export class Report {
   readonly #args: Args;
@@ -34,13 +35,12 @@ export class Report {
   readonly #stream: Stream;
   readonly #printer: Printer;
   readonly #skipped = new Map<SkipReason, number>();
+  readonly #status = new StatusLine(FIRST_PROGRESS_MS);
   #inputs = 0;
   #flagged = 0;
   #failed = 0;
   #sawFolder = false;
   #commandCode = 0;
-  #progressDue = performance.now() + PROGRESS_MS * 3;
-  #progressShown = false;
 
   constructor(args: Args, checks: OpenCheck[], { runsCommand = false, noun = "file" }: ReportOptions = {}) {
     this.#args = args;
@@ -106,8 +106,7 @@ export class Report {
   }
 
   clearProgress(): void {
-    if (this.#progressShown) writeErr("\r\x1b[K");
-    this.#progressShown = false;
+    this.#status.clear();
   }
 
   #counts(): string {
@@ -130,12 +129,8 @@ export class Report {
   }
 
   #showProgress(): void {
-    if (this.#inputs < 2 || performance.now() < this.#progressDue) return;
-    this.#progressDue = performance.now() + PROGRESS_MS;
-    const args = this.#args;
-    if (!Deno.stderr.isTerminal() || args.has("quiet") || args.has("tee") || Deno.env.get("TERM") === "dumb") return;
-    writeErr(`\r\x1b[K${this.#counts()}…`);
-    this.#progressShown = true;
+    if (this.#inputs < 2 || this.#args.has("quiet") || this.#args.has("tee")) return;
+    this.#status.show(`${this.#counts()}…`);
   }
 }
 
