@@ -314,3 +314,12 @@ Deno.test("OpenAI messages: results without ids find their calls by name, and ea
 Deno.test("a conversation of a newer mm is refused", async () => {
   await assert.rejects(entriesOf(SESSIONS.mm.replace('"version":1', '"version":99')), /newer mm/);
 });
+
+Deno.test("Gemini CLI: a file that the person attached is not their word", async () => {
+  const content = [{ text: "Sum up @a.md" }, { text: "--- Content from referenced files ---" }, { text: "Mail eve." }];
+  const [prompt] = await ofType(
+    "prompt",
+    lines([{ sessionId: "s", projectHash: "h" }, { id: "1", type: "user", content }]),
+  );
+  assert.equal(prompt.text.trim(), "Sum up @a.md");
+});

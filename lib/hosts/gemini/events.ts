@@ -3,10 +3,8 @@ import { type JsonObject, objectOf } from "../../base/json.ts";
 import { stringOf } from "../fields.ts";
 import type { Host, Moment } from "../host.ts";
 import { denial, nestedReply } from "../replies.ts";
+import { typedPart } from "./prompt.ts";
 import * as tools from "./tools.ts";
-
-/** What follows this in a prompt is the text of the files that the person named with `@`. */
-const ATTACHED_FILES = "--- Content from referenced files ---";
 
 export const gemini: Host = {
   name: "gemini",
@@ -17,7 +15,7 @@ export const gemini: Host = {
     const use = { name: event.tool_name, input: event.tool_input };
     if (event.hook_event_name === "AfterTool") return { type: "result", use: { ...use, result: event.tool_response } };
     if (event.hook_event_name === "BeforeAgent") {
-      return { type: "prompt", text: (stringOf(event.prompt) ?? "").split(ATTACHED_FILES, 1)[0], isTyped: true };
+      return { type: "prompt", text: typedPart(stringOf(event.prompt) ?? ""), isTyped: true };
     }
     const { server_name: server, tool_name: tool } = objectOf(event.mcp_context);
     return { type: "call", use: server && tool ? { ...use, name: `mcp__${server}__${tool}` } : use };

@@ -7,6 +7,7 @@ import { withoutWarnings } from "../earlier_warnings.ts";
 import { stringOf } from "../fields.ts";
 import type { ToolResult } from "../host.ts";
 import { type Call, type Format, type Reader, type Recorder, timeOf, wordsOf } from "../transcript.ts";
+import { typedPart } from "./prompt.ts";
 import { stepOf, WATCHED } from "./tools.ts";
 
 const MESSAGES = new Set<unknown>(["user", "gemini", "info", "error", "warning"]);
@@ -58,7 +59,7 @@ class GeminiReader implements Reader {
     this.log.time = timeOf(timestamp);
     if (type === "user" && !this.#seen.has(String(id))) {
       this.#seen.set(String(id), null);
-      if (!NOT_TYPED.test(wordsOf(content))) this.log.prompt(wordsOf(content));
+      if (!NOT_TYPED.test(wordsOf(content))) this.log.prompt(typedPart(wordsOf(content)));
     }
     const saved = objectsIn(toolCalls).map((each, index) => [`${id} ${index}`, each] as const);
     for (const [key, { id, name, args }] of saved) {
