@@ -3,7 +3,7 @@ import type { Result } from "../../hooks/check.ts";
 import { messageOf } from "../base/errors.ts";
 import { MAX_TEXT_BYTES } from "../base/limits.ts";
 import type { OpenOptions } from "./open.ts";
-import type { WorkerPool } from "./pool.ts";
+import type { PoolOptions, WorkerPool } from "./pool.ts";
 import { review, type Reviewer } from "./review.ts";
 
 // About the work that can be done in the time that workers take to start.
@@ -12,16 +12,18 @@ const INLINE_CHARACTERS = 256 * 1024;
 
 export class Batch {
   /** How many inputs to have under way so that no core idles behind a slow one. */
-  readonly concurrency = navigator.hardwareConcurrency * 8;
-  readonly #options: OpenOptions;
+  readonly concurrency: number;
+  readonly #options: PoolOptions;
   #jobs = 0;
   #characters = 0;
   #held = 0;
   #released = (): void => {};
   #pool?: Promise<WorkerPool>;
 
-  constructor(options: OpenOptions) {
-    this.#options = options;
+  constructor(options: OpenOptions, mostWorkers: number = Infinity) {
+    const size = Math.min(navigator.hardwareConcurrency, mostWorkers);
+    this.concurrency = size * 8;
+    this.#options = { ...options, size };
   }
 
   /** Holds the next input back while large ones wait for a worker, so that they do not pile up in memory. */

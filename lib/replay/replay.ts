@@ -1,4 +1,4 @@
-// Runs the checks over saved sessions as the hooks would have, on all cores, and keeps the sessions' order.
+// Runs the checks over saved sessions as the hooks would have, on several cores, and keeps the sessions' order.
 import { dirname } from "node:path";
 import type { Result, Step } from "../../hooks/check.ts";
 import { orderedMap } from "../base/ordered_map.ts";

@@ -8,8 +8,14 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 const SUFFIX = Deno.build.os === "windows" ? ".exe" : "";
 export const EXECUTABLE = `mm${SUFFIX}`;
 
-/** A check runs its kernel and its patterns for moments only, so a quick first tier would be time lost. */
-export const COMPILE_FLAGS = ["--allow-all", "--no-check", "--v8-flags=--no-liftoff,--no-regexp-tier-up"];
+const V8_FLAGS = [
+  // A check runs its kernel and its patterns for moments only, so a quick first tier would be time lost.
+  "--no-liftoff",
+  "--no-regexp-tier-up",
+  // In megabytes. By default each busy thread keeps several times as much for short-lived values.
+  "--max-semi-space-size=4",
+];
+export const COMPILE_FLAGS = ["--allow-all", "--no-check", `--v8-flags=${V8_FLAGS.join()}`];
 
 /** Runs a program to its end and gives its standard output. If it fails, the error holds what it said. */
 export async function output(command: string[], options: Deno.CommandOptions = {}): Promise<string> {

@@ -17,6 +17,9 @@ import { Listing } from "./listing.ts";
 import { chosenChecks, chosenSources, exclusion, sinceOf } from "./options.ts";
 import { Progress } from "./progress.ts";
 
+/** Each holds a copy of the model, and a replay should stay within 300 MB. */
+const MOST_WORKERS = 4;
+
 export async function run(args: Args): Promise<number> {
   const since = sinceOf(args);
   const mask = masker(secretsIn(Deno.env.toObject()));
@@ -27,7 +30,7 @@ export async function run(args: Args): Promise<number> {
   const listing = args.has("json") ? undefined : new Listing(mask);
   const progress = new Progress(sources.reduce((sum, { size }) => sum + size, 0));
   const totals = new Totals();
-  const batch = new Batch(options);
+  const batch = new Batch(options, MOST_WORKERS);
 
   const events = replay(sources, {
     checks,
