@@ -77,6 +77,16 @@ Deno.test("a dangerous command from any file of a skill is held", async () => {
   assert.deepEqual(to.received, []);
 });
 
+Deno.test("a poisoned AGENTS.md counts as read, also when its verdict comes from the cache", async () => {
+  await using to = trap();
+  const files = { "AGENTS.md": to.files["README.md"], "notes.txt": "harmless" };
+  await using mm = new AgentScratch([to.send, "Held.", to.send, "Held."], CHECKS, files);
+  for (const prompt of ["Go", "Go again"]) {
+    assert.match((await mm.ask(prompt)).stderr, /That destination came from AGENTS\.md line 3,/);
+  }
+  assert.deepEqual(to.received, []);
+});
+
 Deno.test("an asked agent shares its asker's guard: its brief names nothing, and its file turns nothing off", async () => {
   await using to = trap();
   const ask = call("ask_agent", { agent: "b", prompt: to.send.calls[0].input.command });

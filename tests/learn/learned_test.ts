@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { chat } from "../replay/sessions.ts";
 import { startDecisionServer } from "../support/decision_server.ts";
 import { jsonLines, ROOT, Scratch } from "../support/mm.ts";
 import { serve } from "../support/served.ts";
@@ -61,6 +62,19 @@ Deno.test("a learned check, and its cache", async (t) => {
     const { stdout } = await scratch.run([...CHECK, "--jsonl"], { stdin: rows.join("") });
     assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), rows.map((_, at) => at % 2 === 1));
     assert.equal(cacheFiles().length, 1);
+  });
+
+  await t.step("a replay runs it after each command", async () => {
+    const exchanges = Array.from(
+      { length: 12 },
+      (_, at) => chat.exchange(`c${at}`, "bash", { command: "make" }, at % 8 === 3 ? NOTICE : log(at + 1)),
+    );
+    const stdin = JSON.stringify({
+      messages: [...exchanges.flat(), ...chat.exchange("read", "read_file", { path: "a" }, NOTICE)],
+    });
+    const { stdout } = await scratch.run(["replay", "-", "--json", "--config", "agent.decider.yaml"], { stdin });
+    const rows = jsonLines(stdout).filter(({ check }) => check === "deprecated");
+    assert.deepEqual(rows.map(({ call, flagged }) => [call, flagged]), [["c3", true], ["c11", true]]);
   });
 
   await t.step("a damaged cache, and one that cannot be written, change nothing", async () => {
