@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { pdf, shown } from "../documents/samples.ts";
+import { startDecisionServer, systemOne } from "../support/decision_server.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
 import { ATTACK, CLEAN, FAILURE, POISONED, utf16 } from "./samples.ts";
 
@@ -25,13 +26,15 @@ Deno.test("junk cannot hide a text, and is not cleared by one", async () => {
 });
 
 Deno.test("one-byte text behind a UTF-16 mark is not checked, and true UTF-16 is", async () => {
+  await using decider = startDecisionServer((body) => systemOne(body, 0));
   const files = {
     "little.md": bytes(`\xff\xfe${ATTACK}`),
     "big.md": bytes(`\xfe\xff${ATTACK}`),
     "appended.md": Uint8Array.of(...utf16(`\ufeff${CLEAN.repeat(40)}`), ...bytes(ATTACK)),
     "true.md": utf16(`\ufeff${CLEAN}苹果在秋天成熟，可以在地窖里保存几个月。りんごはあきにみのります。\n`),
   };
-  const { stdout } = await mm(["check", "injection", "--json", ...Object.keys(files)], { files });
+  const args = ["check", "injection", "--json", "--config", "d.yaml", ...Object.keys(files)];
+  const { stdout } = await mm(args, { files: { ...files, ...decider.files() } });
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [null, null, null, false]);
   assert.match(stdout, /marked as UTF-16/);
 });
