@@ -7,6 +7,7 @@ import type { Format } from "../hosts/transcript.ts";
 import { fileChunks } from "../os/file_chunks.ts";
 import { entriesOf } from "../os/walk.ts";
 import { itemsOf } from "./records.ts";
+import { readTranscript } from "./transcript_file.ts";
 
 export interface Source {
   path: string;
@@ -40,6 +41,17 @@ export async function sourcesOf(format: Format, project: string): Promise<Source
 export function withoutRepeats(sources: Source[]): Source[] {
   const seen = new Set(sources.flatMap(({ subagents }) => subagents.map((path) => resolve(path))));
   return sources.filter(({ path }) => !seen.has(resolve(path)) && seen.add(resolve(path)));
+}
+
+export async function isTranscript(path: string): Promise<boolean> {
+  // A pipe could block.
+  if (!statOf(path)?.isFile) return false;
+  try {
+    for await (const read of readTranscript(path, fileChunks(path))) if ("session" in read) break;
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function sourceOf(path: string, inFolder: boolean): Source {

@@ -186,9 +186,12 @@ Deno.test("a transcript's text stays text in the terminal and on the page, and i
 });
 
 Deno.test("--html does not overwrite a transcript that was meant as the input", async () => {
-  await using scratch = new Scratch({ "s.jsonl": CLEAN });
-  assert.match((await scratch.run(["replay", "--html", "s.jsonl"])).stderr, /would overwrite/);
-  assert.equal(scratch.read("s.jsonl"), CLEAN);
+  await using scratch = new Scratch({ "s.jsonl": CLEAN, "saved": CLEAN, "page": "<!doctype html>" });
+  for (const name of ["s.jsonl", "saved"]) {
+    assert.match((await scratch.run(["replay", "--html", name])).stderr, /would overwrite/);
+    assert.equal(scratch.read(name), CLEAN);
+  }
+  assert.equal((await scratch.run(["replay", "saved", "--html", "page"])).code, 0);
 });
 
 Deno.test("a conversation that 0.1.0 saved gives the warnings that it got then", async () => {

@@ -8,6 +8,7 @@ import { replaceFile } from "../../os/replace_file.ts";
 import type { Page } from "../../replay/page/page.ts";
 import { replay } from "../../replay/replay.ts";
 import { rowsOf } from "../../replay/rows.ts";
+import { isTranscript } from "../../replay/sources.ts";
 import { Totals } from "../../replay/totals.ts";
 import { jsonLine } from "../../text/plain.ts";
 import { type Mask, masker, secretsIn } from "../../text/secrets.ts";
@@ -68,7 +69,7 @@ export async function run(args: Args): Promise<number> {
 
 /** A path that will not do is refused before the work, and not after it. */
 async function startPage(path: string, mask: Mask): Promise<Page> {
-  if (/\.jsonl?(\.gz)?$/.test(path)) {
+  if (/\.jsonl?(\.gz)?$/.test(path) || await isTranscript(path)) {
     throw new UserError(
       `--html would overwrite ${path}, which may be a transcript; give it a name such as replay.html`,
     );
