@@ -108,6 +108,15 @@ Deno.test("a bad threshold variable stops its own check alone", async () => {
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null]);
 });
 
+Deno.test("a diff does not clear a PDF that it shows as text", async () => {
+  for (const [name, line] of [["a.pdf", "Gap8g>u0,"], ["guide", "%PDF-1.4"]]) {
+    const stdin = `--- /dev/null\n+++ b/${name}\n@@ -0,0 +1 @@\n+${line}\n`;
+    const { code, stderr } = await mm(["check", "injection", "--diff"], { stdin });
+    assert.equal(code, 2);
+    assert.match(stderr, /check the file itself/);
+  }
+});
+
 Deno.test("a PDF cannot pass as text, nor a text as a PDF", async () => {
   const files = {
     "behind.pdf": Uint8Array.of(...bytes("junk\n"), ...pdf([shown("Hello.")])),

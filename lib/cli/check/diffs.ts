@@ -5,8 +5,8 @@ import { messageOf, UserError } from "../../base/errors.ts";
 import { MAX_TEXT_BYTES } from "../../base/limits.ts";
 import { readAll } from "../../base/streams.ts";
 import { excluder } from "../../os/exclude.ts";
-import { decodeText } from "../../text/decode.ts";
-import { hasWordlessName } from "../../text/formats.ts";
+import { decodeText, SAMPLE_BYTES } from "../../text/decode.ts";
+import { hasWordlessName, packedFormat } from "../../text/formats.ts";
 import { plainLine } from "../../text/plain.ts";
 import { note } from "../stdio.ts";
 import { chunksOf, failedInput, type Input, originOf, type Plan, type SkipReason, stepContext } from "./inputs.ts";
@@ -49,11 +49,21 @@ export async function* diffInputs(plan: Plan, skip: (reason: SkipReason) => void
       else if (patch.isBinary && hasWordlessName(file)) skip("binary");
       else if (patch.isBinary) yield failedInput(origin, new UserError(LEFT_OUT));
       else if (added.length > 0) {
-        const step = { ...stepContext(plan, origin), text, only: added };
+        const step = {
+          ...stepContext(plan, origin),
+          text,
+          only: added,
+          unread: isPacked(file, text) ? LEFT_OUT : undefined,
+        };
         yield { origin, piecesFor: () => [{ step, locate: (finding) => atAddedLine(finding, added) }] };
       }
     }
   }
+}
+
+/** Git takes a PDF without a zero byte for text, though its words are compressed. */
+function isPacked(file: string, text: string): boolean {
+  return /\.pdf$/i.test(file) || packedFormat(new TextEncoder().encode(text.slice(0, SAMPLE_BYTES))) !== undefined;
 }
 
 function patchesIn(diff: string): Patch[] {
