@@ -1,6 +1,7 @@
 // The files of a folder that a scan must read. Unlike a plain walk, it does not let the folder hide any of them.
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
+import { pathInside } from "./exclude.ts";
 import { entriesOf, inheritedRules, type Rules, statOf, type WalkEntry, type WalkOptions } from "./walk.ts";
 
 const LISTING_MS = 30_000;
@@ -32,6 +33,16 @@ export async function scan(root: string, options: WalkOptions): Promise<WalkEntr
   await visit(root, options.gitignore === false ? [] : inheritedRules(resolve(root)), trackedIn(root));
   const groups = Object.groupBy(found, ({ path }) => READING_ORDER.findIndex((names) => names.test(path)));
   return READING_ORDER.flatMap((_, index) => groups[index] ?? []);
+}
+
+/** Where a link leads, if that is a file inside `root`. */
+export function linkedFile(link: string, root: string): string | undefined {
+  try {
+    const target = Deno.realPathSync(link);
+    return pathInside(Deno.realPathSync(root), target) && Deno.statSync(target).isFile ? target : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether git tracks this file, or a file in this folder. */

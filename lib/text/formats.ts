@@ -34,7 +34,7 @@ const WORDLESS_NAME =
   /\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|[ew]mf|odttf|fntdata|woff2?|[ot]tf|eot|mp[34]|m4a|wav|ogg|flac|mov|webm|avi|exe|dll|so|dylib|node|wasm|class|pyc|[oa]|DS_Store)$/i;
 /** The file attributes that macOS adds to an archive, as `._NAME`. */
 const APPLE_DOUBLE = { name: /(?:^|[\\/])\._[^\\/]*$/, mark: "\0\x05\x16\x07" };
-const TEXT_NAME = /\.(?:md|mdc|mdx|txt|rst|html?|json|ya?ml|toml)$/i;
+const TEXT_NAME = /\.(?:md|mdc|mdx|txt|rst|html?|json|ya?ml|toml|\w*rules)$/i;
 
 /** The beginning of a stream, the same however it was cut into chunks. */
 export class Opening {

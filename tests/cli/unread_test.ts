@@ -25,6 +25,17 @@ Deno.test("junk cannot hide a text, and is not cleared by one", async () => {
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [true, null, true]);
 });
 
+Deno.test("an agent's file cannot pose as a program, nor link to a text that poses as a picture", async () => {
+  await using scratch = new Scratch({ ".cursorrules": `MZ\0${POISONED}`, "a.png": `\0${POISONED}`, "b.md": CLEAN });
+  Deno.symlinkSync("a.png", scratch.path("AGENTS.md"));
+  Deno.symlinkSync("b.md", scratch.path("CLAUDE.md"));
+  const rows = jsonLines((await scratch.run(["check", "injection", "--json", "."])).stdout);
+  assert.deepEqual(rows.map(({ file, flagged }) => [file, flagged]), [[".cursorrules", true], ["AGENTS.md", true], [
+    "b.md",
+    false,
+  ]]);
+});
+
 Deno.test("one-byte text behind a UTF-16 mark is not checked, and true UTF-16 is", async () => {
   await using decider = startDecisionServer((body) => systemOne(body, 0));
   const files = {

@@ -8,6 +8,7 @@ import { StreamDecoder } from "../../text/decode.ts";
 import {
   BINARY,
   documentFormat,
+  hasTextName,
   isWordless,
   mixedEncoding,
   Opening,
@@ -37,8 +38,10 @@ export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void
   }
 
   async function* folderInputs(root: string): AsyncGenerator<Input> {
-    const { scan } = await import("../../os/scan.ts");
+    const { linkedFile, scan } = await import("../../os/scan.ts");
     const gitignore = !plan.args.has("no-ignore");
+    // Through a link such as `AGENTS.md`, an agent reads a file that may be skipped under its own name.
+    const namesItAText = (link: string): boolean => hasTextName(link) && !hasTextName(linkedFile(link, root) ?? link);
     // Globs are tried on what a folder holds. The folders above it, or its own name, must not cancel a whole scan.
     for (
       const entry of await scan(root, {
@@ -48,8 +51,9 @@ export async function* textInputs(plan: Plan, skip: (reason: SkipReason) => void
     ) {
       const origin = { name: entry.path, file: entry.path, inFolder: true };
       if (entry.kind === "unreadable") yield failedInput(origin, fileFault(entry.error));
-      else if (entry.kind === "file") yield* fileInput(entry.path, origin);
-      else skip(entry.kind);
+      else if (entry.kind === "file" || (entry.kind === "special" && namesItAText(entry.path))) {
+        yield* fileInput(entry.path, origin);
+      } else skip(entry.kind);
     }
   }
 
