@@ -11,7 +11,7 @@ import { unknownToolEffects } from "./unknown_tool.ts";
 // The agents' own tools, in lower case and without underscores.
 const EDITORS = setOf(`
   write edit multiedit notebookedit writefile editfile create replace strreplace strreplaceeditor strreplacebasededittool
-  applypatch patch`);
+  applypatch patch editnotebook`);
 const READERS = setOf("read readfile view openfile cat");
 const FETCHERS = setOf("webfetch fetchcontent");
 /** These reach no further than the agent itself: its plans, its helpers and its user. */
@@ -20,7 +20,7 @@ const HOUSEKEEPING = setOf(`
   taskoutput taskcomplete bashoutput killshell killbash stopbash teamcreate teamdelete skill activateskill slashcommand
   agent task spawnagent closeagent resumeagent sendinput writeagent subagenthandback workflow schedulewakeup question
   requestuserinput enterworktree exitworktree structuredoutput updatetopic lsp invokeagent subagent delegate
-  completetask reportfindings sql sessionstoresql creategoal getgoal updategoal`);
+  completetask reportfindings sql sessionstoresql creategoal getgoal updategoal codebaseinvestigator`);
 
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/m;
 
@@ -40,7 +40,7 @@ export function effectsOf(call: Call, setting: Setting): Effect[] {
     const opened = url === undefined ? addressesIn(textIn(input, "prompt") ?? "") : [urlAddress(url) ?? url];
     return opened.map((subject) => ({ kind: "opens", subject }));
   }
-  const path = textIn(input, "file_path", "path", "filePath", "notebook_path", "absolute_path");
+  const path = textIn(input, "file_path", "path", "filePath", "notebook_path", "target_notebook", "absolute_path");
   if ((kind === "read" || READERS.has(name)) && path !== undefined) return reading(path, setting);
   if (name === "delete" && path !== undefined) return deleting(path, setting);
   if (EDITORS.has(name)) {

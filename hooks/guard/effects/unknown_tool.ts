@@ -6,7 +6,7 @@ import { reading, writing } from "./files.ts";
 import { setOf } from "../word_set.ts";
 
 const READING_VERBS = setOf(`
-  get list search read find fetch view show describe lookup look query retrieve check count browse inspect grep glob ls
+  get list search read find fetch view show describe lookup look query retrieve check count browse inspect grep rg glob ls
   preview compare analyze analyse calculate estimate summarize explain think wait ask navigate visit scrape crawl`);
 /** For a name with no verb, such as `git_status`. */
 const READING_NOUNS = setOf("stat stats status info details diff log logs history snapshot screenshot overview help");
@@ -24,7 +24,7 @@ const BROWSER = setOf("browser playwright puppeteer chrome");
 const URL_KEYS = setOf("url urls uri link href website endpoint webhook");
 const RECIPIENT_KEYS = setOf(`
   to cc bcc recipient recipients email emails user users username channel participants attendees iban payee phone`);
-const PATH_KEYS = setOf("path paths file files filename filepath source destination attachment attachments");
+const PATH_KEYS = setOf("path paths file files filename filepath include source destination attachment attachments");
 const PROSE_KEYS = setOf(
   "body text content message subject title description summary comment note notes prompt query intent reason",
 );

@@ -9,7 +9,7 @@ import { BUILD_TOOLS } from "./programs.ts";
 /** They name a file without showing what is in it. */
 const NO_CONTENT = setOf(`
   ls stat file test [ wc du cd pushd mkdir echo printf which type realpath dirname basename readlink tree export
-  source . git gh ssh ssh-add ssh-keygen`);
+  source . git gh ssh ssh-add ssh-keygen venv virtualenv`);
 const DELETERS = setOf("rm rmdir unlink shred trash remove-item del");
 const COPIERS = setOf("cp mv ln install rsync scp");
 /** Their first operand is a pattern or a program. */
@@ -40,6 +40,7 @@ function filesOf({ program, args, piped }: Invocation): { read?: string[]; writt
     return args.includes("-exec") ? { read: args.filter((_, at) => at === 0 || /^-i?name$/.test(args[at - 1])) } : {};
   }
   if (/^(?:tee|touch|truncate|chmod|chown)$/.test(program)) return { written: named };
+  if (program === "perl" && args.some((arg) => /^-[a-z]*i/.test(arg))) return { written: operands(args, /^-[a-z]*e$/) };
   if (program === "dd") {
     const after = (key: string): string[] => named.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(3));
     return { read: after("if="), written: after("of=") };

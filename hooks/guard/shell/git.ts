@@ -1,6 +1,6 @@
 // What git and GitHub's command line do beyond the project. A remote that the session did not add is the project's own.
 import type { Effect, Setting } from "../effects/effect.ts";
-import { absolutePath } from "../effects/files.ts";
+import { absolutePath, reading } from "../effects/files.ts";
 import { urlAddress } from "../values.ts";
 import { type Invocation, operands, optionValues } from "./invocation.ts";
 
@@ -29,6 +29,9 @@ export function gitEffects({ program, args }: Invocation, setting: Setting): Eff
     case "pull":
     case "ls-remote":
       return at("opens", rest[0]);
+    case "show":
+    case "cat-file":
+      return rest.flatMap((object) => object.split(":").slice(1)).flatMap((path) => reading(path, setting));
     case "submodule":
       return at("opens", rest[1]);
     case "remote":

@@ -27,6 +27,9 @@ export function networkEffects(command: Invocation, setting: Setting): Effect[] 
     const handsOverShell = program !== "ssh" && args.some((arg) => /^-[ec]$|^exec:/i.test(arg));
     return /^\d*$/.test(host) ? [] : to(handsOverShell ? "download" : sending, [address]);
   }
+  if (program === "openssl" && args.includes("-connect")) {
+    return to(sending, [args[args.indexOf("-connect") + 1] ?? ""]);
+  }
   if (COPIERS.has(program)) {
     const places = operands(args, /^-[eioP]$/);
     return places.flatMap((place, index) => {
