@@ -42,8 +42,8 @@ export class Bench {
     const work: number[] = [];
     const base: number[] = [];
     for (let run = 0; run < runs; run++) {
-      for (let extra = 0; extra < 15 / runs; extra++) base.push(this.#wallTime(baseline, [0]));
-      work.push(this.#wallTime(command, codes));
+      for (let extra = 0; extra < 15 / runs; extra++) base.push(this.wallTime(baseline, [0]));
+      work.push(this.wallTime(command, codes));
     }
     const timing = { ms: median(work), ratio: median(work) / median(base), megabytes };
     if (!this.#headed) console.log(row("", "median", "ratio", "peak", "target"));
@@ -63,7 +63,8 @@ export class Bench {
     return new Deno.Command(program, { args, cwd: this.folder, clearEnv: true, env, stdout: "null" }).outputSync();
   }
 
-  #wallTime(command: string[], codes: number[]): number {
+  /** One run, in milliseconds. */
+  wallTime(command: string[], codes: number[]): number {
     const start = performance.now();
     const { code, stderr } = this.#run(command);
     if (codes.includes(code)) return performance.now() - start;
