@@ -20,12 +20,12 @@ const NARROW_WORDS = /(?:[A-Za-z]{2,20}[,.:]? ){5}/;
 
 const PACKED: Format[] = [
   { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/, document: "pdf" },
-  // Readers accept junk before the header. A text that only mentions it has no object after it.
-  { name: "a PDF behind other data", mark: /%PDF-\d\.\d\s+(?:%[^\r\n]*[\r\n]+){0,4}\d+ \d+ obj/ },
   { name: "a zip archive or an office document", mark: /^PK\x03\x04/, document: "zip" },
   { name: "an encrypted or old-style office document", mark: /^\xd0\xcf\x11\xe0/ },
   { name: "an archive", mark: /^(?:7z\xbc\xaf|Rar!\x1a|[^]{257}ustar[\0 ])/ },
   { name: "compressed data", mark: /^(?:\x1f\x8b|\x28\xb5\x2f\xfd|\xfd7zX|BZh\d1AY|\x04\x22\x4d\x18)/ },
+  // Readers accept junk before the header. A text that only mentions it has no object after it.
+  { name: "a PDF behind other data", mark: /%PDF-\d\.\d\s+(?:%[^\r\n]*[\r\n]+){0,4}\d+ \d+ obj/ },
 ];
 
 /** ELF, Mach-O, Windows, Java and WebAssembly. Programs often have no extension. */

@@ -32,8 +32,8 @@ export async function runAsHook(args: Args | UserError, stdin: AsyncIterable<Uin
     faults.push({ kind, text: `mm: ${lead}: ${plainLine(messageOf(error), 500)}` });
   };
 
-  const heard = await readEvent(stdin).catch(failing("event"));
   const setup = await setUp(args).catch(failing("setup"));
+  const heard = await readEvent(stdin).catch(failing("event"));
   const answer = heard && setup && await answerEvent(heard, setup.checks, setup.options).catch(failing("event"));
   failuresIn(answer?.results ?? []).forEach(failing("check"));
   if (heard && setup?.isGuarded) await tellGuard(heard, answer).catch(failing("guard"));
