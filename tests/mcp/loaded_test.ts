@@ -14,7 +14,8 @@ Deno.test("descriptions are checked at the start and when the list changes, in e
     const tools = [tool("add"), tool("old", ATTACK)];
     const mcpServers = { s: scriptedServer({ modern, tools, instructions: "Sums are in cents." }) };
     const script = [call("s_add", { tools: [tool("add", ATTACK), tool("new")] }), call("s_new", {}), "Done."];
-    await using scratch = new AgentScratch(script, { ...CHECKED, mcpServers });
+    // After the poisoned description, the guard would hold these calls.
+    await using scratch = new AgentScratch(script, { ...CHECKED, guard: false, mcpServers });
     const { code, stderr } = await scratch.ask("Go.", ["-yes"]);
     const [first, second, third] = scratch.requests;
     assert.equal(code, 0, stderr);
