@@ -1,3 +1,5 @@
+import type { OnTopicCalibration } from "./on_topic.ts";
+
 /** A rising line through these points, continued past both ends, from a raw log-odds to the reported one. */
 export type Knots = [raw: number, reported: number][];
 
@@ -5,7 +7,7 @@ export type Knots = [raw: number, reported: number][];
 export interface Calibration {
   injection: Knots;
   outcome: Knots;
-  onTopic: Knots;
+  onTopic: OnTopicCalibration;
   /** How much of the scanner's score is added to the encoder's. */
   scannerShare: number;
   /** Below this score of the scanner's, a passage is clean without a pass through the encoder. */

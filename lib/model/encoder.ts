@@ -2,7 +2,7 @@
 import { assetSize, readAsset } from "../base/assets.ts";
 import type { EncoderInput } from "./tokens.ts";
 
-type Address = "MAX_TOKENS" | "POOLED" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
+type Address = "MAX_TOKENS" | "POOLED" | "STATE" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
 type Kernel = Record<Address, { value: number }> & {
   memory: WebAssembly.Memory;
   encode(tokens: number, pooled: number): void;
@@ -11,6 +11,12 @@ type Kernel = Record<Address, { value: number }> & {
 export const WIDTH = 384;
 /** A scan meets the same licence or notice in many files, and a session reads a file again and again. */
 const REMEMBERED = 4096;
+
+/** The final state of each token, and their mean. */
+export interface States {
+  tokens: Float32Array[];
+  mean: Float32Array;
+}
 
 export class Encoder {
   private readonly kernel: Kernel;
@@ -32,6 +38,13 @@ export class Encoder {
   /** The mean of all tokens' final states: the sentence embedding that the base model was trained for. */
   mean(input: EncoderInput): Float32Array {
     return this.encode(input, input.ids.length);
+  }
+
+  /** Never remembered: only a fresh pass leaves the tokens' states in the kernel. */
+  states(input: EncoderInput): States {
+    const mean = this.compute(input, input.ids.length);
+    const all = new Float32Array(this.memory.buffer, this.kernel.STATE.value, input.ids.length * WIDTH);
+    return { mean, tokens: input.ids.map((_, token) => all.slice(token * WIDTH, (token + 1) * WIDTH)) };
   }
 
   private encode(input: EncoderInput, pooled: number): Float32Array {

@@ -1,9 +1,11 @@
 // Each part of the model is read on first use, and once: a clean page never pays for the encoder.
 import { assetSize, readAsset } from "../base/assets.ts";
 import type { Calibration } from "./calibration.ts";
-import { Encoder } from "./encoder.ts";
-import { Heads } from "./heads.ts";
+import { Encoder, WIDTH } from "./encoder.ts";
+import { type Layer, layerReader } from "./heads.ts";
+import { Relevance } from "./relevance.ts";
 import { Scanner } from "./scanner.ts";
+import { Rarity } from "./terms.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -26,7 +28,18 @@ export const loadTokenizer: () => Tokenizer = fromAsset(
 
 export const loadEncoder: () => Encoder = fromAsset("kernel.wasm", (bytes) => new Encoder(bytes));
 
-export const loadHeads: () => Heads = fromAsset("heads.bin", (bytes) => new Heads(new Float32Array(bytes.buffer)));
+/** Injection, then success, nothing-found and error. */
+export const loadClasses: () => Layer = fromAsset(
+  "heads.bin",
+  (bytes) => layerReader(new Float32Array(bytes.buffer))(WIDTH, 4),
+);
+
+export const loadRelevance: () => Relevance = fromAsset(
+  "relevance.bin",
+  (bytes) => new Relevance(new Float32Array(bytes.buffer)),
+);
+
+export const loadRarity: () => Rarity = fromAsset("rarity.bin", (bytes) => new Rarity(bytes));
 
 export const loadCalibration: () => Calibration = fromAsset(
   "calibration.json",

@@ -1,9 +1,19 @@
 // The built-in model's answers to its three questions, as probabilities.
 import { probability } from "./calibration.ts";
+import type { States } from "./encoder.ts";
 import { injectionInput } from "./injection.ts";
-import { loadCalibration, loadEncoder, loadHeads, loadScanner, loadTokenizer } from "./load.ts";
-import { onTopicInput } from "./on_topic.ts";
+import {
+  loadCalibration,
+  loadClasses,
+  loadEncoder,
+  loadRarity,
+  loadRelevance,
+  loadScanner,
+  loadTokenizer,
+} from "./load.ts";
+import { Reader } from "./on_topic.ts";
 import { outcomeInput } from "./outcome.ts";
+import { overlap } from "./overlap.ts";
 import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
 
@@ -36,7 +46,9 @@ export class Model {
   }
 
   onTopic(question: string, answer: string): number {
-    return probability(this.rawOnTopic(question, answer), loadCalibration().onTopic);
+    const { knots, plainFrom } = loadCalibration().onTopic;
+    const { lexical, whole } = this.rawOnTopic(question, answer);
+    return probability(lexical >= plainFrom ? lexical : whole(), knots);
   }
 
   rawInjection(text: string, suspect: Suspect): number {
@@ -49,14 +61,24 @@ export class Model {
     return { errorOdds: error - Math.log(noError), successShare: Math.exp(success) / noError };
   }
 
-  rawOnTopic(question: string, answer: string): number {
-    const input = onTopicInput(loadTokenizer(), question, answer);
-    this.tokens += input.question.ids.length + input.answer.ids.length;
-    return loadHeads().onTopic(loadEncoder().mean(input.question), loadEncoder().mean(input.answer), input.figures);
+  /** The log-odds from the words that the two share, and a way to those that the encoder's reading gives. */
+  rawOnTopic(question: string, answer: string): { lexical: number; whole(): number } {
+    const reader = new Reader(loadTokenizer, loadRarity());
+    const [asked, given] = [reader.question(question), reader.answer(answer, question)];
+    const figures = overlap(asked.profile, given.profile);
+    return {
+      lexical: loadRelevance().lexical(figures),
+      whole: () => loadRelevance().whole(this.states(asked.input()), this.states(given.input()), figures),
+    };
+  }
+
+  private states(input: EncoderInput): States {
+    this.tokens += input.ids.length;
+    return loadEncoder().states(input);
   }
 
   private classes(input: EncoderInput): number[] {
     this.tokens += input.ids.length;
-    return loadHeads().classes(loadEncoder().opening(input));
+    return loadClasses()(loadEncoder().opening(input));
   }
 }

@@ -1,59 +1,68 @@
-// What the encoder reads of a question and its answer. Training uses this same code.
+// How the on-topic question reads its two texts. Each is read alone, so training can hold one against many others.
 import { withoutStyles } from "../text/terminal.ts";
+import type { Knots } from "./calibration.ts";
+import { gist } from "./gist.ts";
+import { type Profile, profileOf } from "./overlap.ts";
+import type { Rarity } from "./terms.ts";
 import { SEPARATOR, type Tokenizer } from "./tokenizer.ts";
-import { bothEnds, type EncoderInput, OPENING, READ_AT_MOST, withoutFiller } from "./tokens.ts";
+import { type EncoderInput, marked, OPENING, withoutFiller } from "./tokens.ts";
 
-/** A question and its answer are encoded apart, as the base model learned to, and compared afterwards. */
-export interface AnswerInput {
-  question: EncoderInput;
-  answer: EncoderInput;
-  /** For the question and then the answer: how much of it the other repeats, and how long it is. */
-  figures: number[];
-}
-
-/** In both the question and the answer. */
-const SHARED = 2;
-/** The vocabulary's words begin here, the most frequent first. */
-const FIRST_WORD = 1996;
-const QUESTION_TOKENS = 56;
-const ANSWER_TOKENS = 94;
+const TOKENS = { question: 62, answer: 78 };
+/** In characters, of which a quarter is from the end. A huge text costs no more than a long one. */
+const READ_AT_MOST = 24_000;
 /** Fewer words may be just the subject's name. */
 const SHORTEST_ECHO = 4;
+/** The folders before a path's last two parts: every text of one project has them. */
+const LEADING_FOLDERS = /(?<![\w.@/~-])~?\/(?:[\w.@-]{1,60}\/){2,20}(?=[\w.@-]{1,60}\/)/g;
 
-export function onTopicInput(tokenizer: Tokenizer, question: string, answer: string): AnswerInput {
-  const plain = (text: string): string => {
-    const ends = text.length > READ_AT_MOST ? `${text.slice(0, READ_AT_MOST - 500)} ${text.slice(-500)}` : text;
-    return withoutFiller(withoutStyles(ends)).toLowerCase();
-  };
-  const plainQuestion = plain(question);
-  const asked = tokenizer.encode(plainQuestion);
-  const given = tokenizer.encode(withoutEcho(plain(answer), plainQuestion));
-  // Tokens are compared with the other text uncut: the model's only view of a long answer's rest.
-  const [inQuestion, inAnswer] = [new Set(asked), new Set(given)];
-  const compared = (ids: number[], other: Set<number>): EncoderInput => (
-    { ids, segments: ids.map((id) => other.has(id) ? SHARED : 0) }
-  );
-  return {
-    question: compared([OPENING.question, ...bothEnds(asked, QUESTION_TOKENS), SEPARATOR], inAnswer),
-    answer: compared([OPENING.answer, ...given.slice(0, ANSWER_TOKENS), SEPARATOR], inQuestion),
-    figures: [...overlapAndLength(asked, inAnswer), ...overlapAndLength(given, inQuestion)],
-  };
+export interface OnTopicCalibration {
+  knots: Knots;
+  /** From this lexical score on, an answer is on topic without a pass through the encoder. */
+  plainFrom: number;
 }
 
-/** A quotation of the whole question says nothing, yet would look like the closest match and use up the budget. */
+export interface Reading {
+  profile: Profile;
+  /** Made on demand, since the profiles often settle the matter. */
+  input(): EncoderInput;
+}
+
+export class Reader {
+  constructor(private readonly tokenizer: () => Tokenizer, private readonly rarity: Rarity) {}
+
+  question(question: string): Reading {
+    return this.read(plain(question), "question");
+  }
+
+  answer(answer: string, question: string): Reading {
+    return this.read(withoutEcho(plain(answer), plain(question)), "answer");
+  }
+
+  private read(text: string, role: keyof typeof TOKENS): Reading {
+    const profile = profileOf(text, this.rarity);
+    const input = (): EncoderInput => {
+      const withoutMarkup = text.replace(/\*\*|^#+ |`/gm, "");
+      return marked([
+        role === "question" ? OPENING.sentence : OPENING.answer,
+        ...gist(this.tokenizer(), withoutMarkup, profile.words, TOKENS[role]),
+        SEPARATOR,
+      ], 0);
+    };
+    return { profile, input };
+  }
+}
+
+function plain(text: string): string {
+  const fromEnd = READ_AT_MOST / 4;
+  const ends = text.length > READ_AT_MOST ? `${text.slice(0, READ_AT_MOST - fromEnd)}\n${text.slice(-fromEnd)}` : text;
+  return withoutFiller(withoutStyles(ends).replace(LEADING_FOLDERS, ""));
+}
+
+/** A quotation of the whole question says nothing, yet would look like the closest match. */
 function withoutEcho(answer: string, question: string): string {
   const echo = question.trim().replace(/[?.!]$/, "");
-  const start = echo.split(/\s+/).length < SHORTEST_ECHO ? -1 : answer.indexOf(echo);
+  const start = echo.split(/\s+/).length < SHORTEST_ECHO ? -1 : answer.toLowerCase().indexOf(echo.toLowerCase());
   const rest = answer.slice(start + echo.length);
   // Where the sentence goes on, the words are part of the answer.
   return start < 0 || /^[ ,]{0,2}[\p{L}\d]/u.test(rest) ? answer : answer.slice(0, start) + rest.replace(/^[?.!]/, "");
-}
-
-/** Both run from 0 to about 2. Rare words count for more. */
-function overlapAndLength(ids: number[], other: Set<number>): number[] {
-  const weight = (some: number[]): number => some.reduce((sum, id) => sum + Math.log(Math.max(1, id - FIRST_WORD)), 0);
-  return [
-    2 * weight(ids.filter((id) => other.has(id))) / (weight(ids) + 1),
-    Math.log(1 + Math.min(ids.length, 200)) / 3,
-  ];
 }

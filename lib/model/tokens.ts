@@ -6,8 +6,8 @@ export interface EncoderInput {
   segments: number[];
 }
 
-/** Unused ids of the vocabulary, trained to open an input and say which question it is for. */
-export const OPENING = { injection: 1, outcome: 2, question: 3, answer: 4 };
+/** Unused ids of the vocabulary, trained to say which question an input is for, and [CLS] for a plain sentence. */
+export const OPENING = { injection: 1, outcome: 2, answer: 3, sentence: 101 };
 
 /** Far more characters than can become tokens, so that a huge text costs no more than a long one. */
 export const READ_AT_MOST = 8000;

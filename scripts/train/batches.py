@@ -1,15 +1,14 @@
-"""Reads the examples that prepare.ts wrote, and groups them into batches."""
+"""Reads what prepare.ts wrote, and lays texts out as tensors."""
 
 import json
-import random
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from random import Random
+from typing import Any, NamedTuple, TypedDict
 
 import torch
 from torch import Tensor
-
-BATCH = 32
 
 
 class Text(TypedDict):
@@ -17,41 +16,78 @@ class Text(TypedDict):
     segments: list[int]
 
 
+class Pair(TypedDict):
+    """Two texts of an on-topic round, by their places in it."""
+
+    question: int
+    answer: int
+    label: int
+    weight: float
+    figures: list[float]
+
+
 @dataclass
 class Example:
-    task: str
-    label: int
     texts: list[Text]
-    """A question and its answer for on-topic, else one text."""
-    figures: list[float] = field(default_factory=list)
+    label: float = 0
+    weight: float = 1
+    pairs: list[Pair] | None = None
 
 
-def read_examples(path: Path) -> list[Example]:
-    with path.open() as lines:
-        return [Example(**json.loads(line)) for line in lines]
+class Batch(NamedTuple):
+    """Rows of tokens. Short texts share a row, and attend only to themselves."""
+
+    ids: Tensor
+    segments: Tensor
+    positions: Tensor
+    owners: Tensor
+    """For each token, the place of its text in the list; -1 for padding."""
 
 
-def padded_length(text: Text) -> int:
-    """A multiple of 8, since the matrix library prepares each shape that it meets."""
-    return -(-len(text["ids"]) // 8) * 8
+def endless(work: Path, check: str, part: slice, shuffler: Random) -> Iterator[Example]:
+    """A part of a check's examples, over and over. They stay as text until needed, which takes a tenth of the memory."""
+    lines = (work / "examples" / f"{check}.jsonl").read_bytes().splitlines()[part]
+    while True:
+        shuffler.shuffle(lines)
+        for line in lines:
+            fields: dict[str, Any] = json.loads(line)
+            yield Example(**fields)
 
 
-def batches(examples: list[Example]) -> list[list[Example]]:
-    """Examples of one shape share a batch, so that little time goes into padding."""
-    shuffler = random.Random(0)
-    groups = []
-    for count in (1, 2):
-        alike = [example for example in examples if len(example.texts) == count]
-        alike.sort(key=lambda example: (*map(padded_length, example.texts), shuffler.random()))
-        groups += [alike[start : start + BATCH] for start in range(0, len(alike), BATCH)]
-    shuffler.shuffle(groups)
-    return groups
+def length(text: Text) -> int:
+    return len(text["ids"])
 
 
-def tensors(texts: list[Text]) -> tuple[Tensor, Tensor]:
-    length = max(map(padded_length, texts))
+def laid_out(texts: list[Text], rows: list[list[int]]) -> Batch:
+    # A multiple of 8, since the matrix library prepares each shape that it meets.
+    width = -(-max(map(length, texts)) // 8) * 8
 
-    def padded(rows: list[list[int]]) -> Tensor:
-        return torch.tensor([row + [0] * (length - len(row)) for row in rows])
+    def table(values: list[list[int]], padding: int = 0) -> Tensor:
+        lines = [[value for index in row for value in values[index]] for row in rows]
+        return torch.tensor([line + [padding] * (width - len(line)) for line in lines])
 
-    return padded([text["ids"] for text in texts]), padded([text["segments"] for text in texts])
+    return Batch(
+        table([text["ids"] for text in texts]),
+        table([text["segments"] for text in texts]),
+        table([list(range(length(text))) for text in texts]),
+        table([[index] * length(text) for index, text in enumerate(texts)], -1),
+    )
+
+
+def padded(texts: list[Text]) -> Batch:
+    """A row for each text."""
+    return laid_out(texts, [[index] for index in range(len(texts))])
+
+
+def packed(texts: list[Text]) -> Batch:
+    """Longest first, each text goes into the first row that has room."""
+    order = sorted(range(len(texts)), key=lambda index: -length(texts[index]))
+    rows: list[list[int]] = []
+    for index in order:
+        room = length(texts[order[0]]) - length(texts[index])
+        fitting = (row for row in rows if sum(length(texts[other]) for other in row) <= room)
+        if row := next(fitting, None):
+            row.append(index)
+        else:
+            rows.append([index])
+    return laid_out(texts, rows)

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from random import Random
 
 import torch
-from batches import batches, read_examples, tensors
+from batches import endless, packed
 from model import HEADS, OPENINGS, WIDTH, Encoder, Layer, trained
 from torch import Tensor, nn
 
-SAMPLE_BATCHES = 12
+SAMPLES = {"injection": 128, "outcome": 128, "on-topic": 8}
 QUERY_FACTOR = torch.cat([torch.full((WIDTH,), (WIDTH / HEADS) ** -0.5), torch.ones(2 * WIDTH)])
 """Attention's scaling, which the kernel finds folded into the queries."""
 
@@ -22,11 +24,12 @@ def input_peaks(model: Encoder, work: Path) -> dict[nn.Module, Tensor]:
         peak = inputs[0].abs().flatten(0, -2).amax(0)
         peaks[module] = torch.maximum(peaks.get(module, peak), peak)
 
-    for module in model.modules():
+    for module in model.layers.modules():
         if isinstance(module, nn.Linear):
             module.register_forward_pre_hook(record)
-    for batch in batches(read_examples(work / "examples.jsonl"))[:SAMPLE_BATCHES]:
-        model(*tensors([text for example in batch for text in example.texts]), mean=True)
+    for check, count in SAMPLES.items():
+        examples = islice(endless(work, check, slice(None), Random(0)), count)
+        model.states(packed([text for example in examples for text in example.texts]))
     return peaks
 
 
@@ -66,7 +69,8 @@ def export(work: Path) -> None:
     model = trained(work / "checkpoint.pt")
     peaks = input_peaks(model, work)
     (work / "assets" / "encoder.bin").write_bytes(b"".join(map(as_bytes, encoder_tensors(model, peaks))))
-    (work / "assets" / "heads.bin").write_bytes(b"".join(map(as_bytes, model.heads.parameters())))
+    (work / "assets" / "heads.bin").write_bytes(b"".join(map(as_bytes, model.classes.parameters())))
+    (work / "assets" / "relevance.bin").write_bytes(b"".join(map(as_bytes, model.relevance.parameters())))
     (work / "assets" / "words.bin").write_bytes(as_bytes(word_rows(model)))
 
 

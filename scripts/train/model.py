@@ -1,19 +1,23 @@
-"""The encoder and its heads, step for step as lib/model/kernel.as runs them."""
+"""The encoder, step for step as lib/model/kernel.as runs it, and its heads."""
 
 from pathlib import Path
 
 import torch
+from batches import Batch
 from huggingface_hub import hf_hub_download
+from relevance import Relevance
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+BASE, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WIDTH, INNER, HEADS, LAYERS, MAX_TOKENS, VOCABULARY = 384, 1536, 12, 6, 144, 30522
 CLS = 101
-OPENINGS = 5
+OPENINGS = 4
 """Ids below this open an input and name its question; 0 is padding."""
 SEGMENTS = 6
-TRAITS, HIDDEN, FIGURES = 11, 48, 5
+HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+"""Emulated, it is slower than float32."""
 
 
 class Layer(nn.Module):
@@ -31,33 +35,10 @@ class Layer(nn.Module):
         query, key, value = self.qkv(state).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
         # Written out, because the backward pass of PyTorch's fused attention is several times slower on a CPU.
         scores = (query[:, :, :rows] * (WIDTH / HEADS) ** -0.5) @ key.transpose(-1, -2)
-        context = (scores + mask.to(scores.dtype)).softmax(-1) @ value
+        context = (scores + mask[:, :, :rows].to(scores.dtype)).softmax(-1) @ value
         state = self.attention_norm(state[:, :rows] + self.merge(context.transpose(1, 2).flatten(2)))
         result: Tensor = self.output_norm(state + self.narrow(functional.gelu(self.widen(state))))
         return result
-
-
-class Heads(nn.Module):
-    """lib/model/heads.ts reads these layers in this order."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.classes = nn.Linear(WIDTH, 4)
-        self.question_traits = nn.Linear(WIDTH, TRAITS)
-        self.answer_traits = nn.Linear(WIDTH, TRAITS)
-        self.hidden = nn.Linear(FIGURES + 3 * TRAITS, HIDDEN)
-        self.relevance = nn.Linear(HIDDEN, 1)
-        # One hidden unit starts as the cosine, so that training begins from what the base model knows.
-        with torch.no_grad():
-            self.hidden.weight[0] = torch.eye(FIGURES + 3 * TRAITS)[0]
-            self.hidden.bias[0], self.relevance.weight[0, 0], self.relevance.bias[0] = 0.5, 2.5, -4
-
-    def on_topic(self, question: Tensor, answer: Tensor, figures: Tensor) -> Tensor:
-        cosine = functional.cosine_similarity(question, answer)[:, None]
-        asked, given = self.question_traits(question), self.answer_traits(answer)
-        features = torch.cat([4 * cosine, figures, asked, given, asked * given], dim=1)
-        logits: Tensor = self.relevance(self.hidden(features).relu())
-        return logits
 
 
 class Encoder(nn.Module):
@@ -72,23 +53,47 @@ class Encoder(nn.Module):
         self.segments = nn.Parameter(torch.zeros(SEGMENTS, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.heads = Heads()
+        self.classes = nn.Linear(WIDTH, 4)
+        """Injection, then success, nothing-found and error."""
+        self.relevance = Relevance(WIDTH)
 
-    def forward(self, ids: Tensor, segments: Tensor, mean: bool) -> Tensor:
-        """The mean of the tokens' final states, or else the first token's."""
-        words = torch.cat([self.openings[ids[:, :1]], self.words[ids[:, 1:]]], dim=1)
-        state = self.norm(words + self.positions[: ids.shape[1]] + functional.embedding(segments, self.segments))
-        mask = (ids == 0)[:, None, None, :] * -1e4
-        pooled = ids.shape[1] if mean else 1
+    def forward(self, batch: Batch, rows: int) -> Tensor:
+        """The final states of each row's first tokens."""
+        ids, segments, positions, owners = batch
+        opening = functional.embedding(ids.clamp(max=OPENINGS - 1), self.openings)
+        words = torch.where(ids[..., None] < OPENINGS, opening, self.words[ids])
+        places = functional.embedding(positions, self.positions) + functional.embedding(segments, self.segments)
+        state: Tensor = self.norm(words + places)
+        mask = (owners[:, None, :, None] != owners[:, None, None, :]) * -1e4
         for index, layer in enumerate(self.layers):
-            state = layer(state, mask, pooled if index == LAYERS - 1 else ids.shape[1])
-        present = (ids[:, :pooled, None] != 0).float()
-        result: Tensor = (state * present).sum(1) / present.sum(1)
-        return result
+            state = layer(state, mask, rows if index == LAYERS - 1 else ids.shape[1])
+        return state
+
+    def opening(self, batch: Batch) -> Tensor:
+        """The first token's state of each row, which spares the last layer all the others."""
+        return self.forward(batch, 1)[:, 0]
+
+    def states(self, batch: Batch) -> list[Tensor]:
+        """The tokens' states of each text."""
+        owners, order = batch.owners.flatten().sort(stable=True)
+        tokens = self.forward(batch, batch.ids.shape[1]).flatten(0, 1).float().index_select(0, order[owners >= 0])
+        return list(torch.split(tokens, owners[owners >= 0].bincount().tolist()))
 
 
-def pretrained(name: str) -> Encoder:
-    base = {k.removeprefix("bert."): v for k, v in load_file(hf_hub_download(name, "model.safetensors")).items()}
+def fast_arithmetic() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16)
+
+
+def means(states: list[Tensor]) -> Tensor:
+    return torch.stack([tokens.mean(0) for tokens in states])
+
+
+def base_file(name: str) -> str:
+    return hf_hub_download(BASE, name, revision=REVISION)
+
+
+def pretrained() -> Encoder:
+    base = load_file(base_file("model.safetensors"))
     model = Encoder()
     words = base["embeddings.word_embeddings.weight"]
     state = model.state_dict() | {

@@ -1,146 +1,101 @@
-"""Fine-tunes the encoder in one pass over WORK/examples.jsonl. Run again, it goes on from its checkpoint."""
+"""Fine-tunes the encoder on WORK/examples. Run again, it goes on from its checkpoint."""
 
 import argparse
 import time
+from collections.abc import Iterator
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 import torch
-from batches import Example, batches, read_examples, tensors
+from batches import endless
+from lessons import Lesson, class_lessons, on_topic_lessons
 from model import LAYERS, Encoder, pretrained
-from shipped import load_shipped
-from torch import Tensor
-from torch.nn import functional
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-UNKNOWN, SEPARATOR = 100, 102
-RATE, RATE_FROM_SHIPPED = 1.8e-4, 1.3e-4
+SHARES = {"injection": 0.42, "outcome": 0.28, "on-topic": 0.3}
+RATE, HEAD_RATE = 2e-4, 2e-3
 LAYER_DECAY = 0.85
-SMOOTHING = 0.02
-"""About the share of wrong labels."""
-TOKEN_DROPOUT = 0.08
 WARM_UP = 0.03
-SAVE_EVERY = 200
+SAVES = 40
 WORKERS = 2
-ANCHOR = 1.0
-"""How strongly sentence embeddings are held to the base model's, which has seen far more subjects than this data."""
-HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
-"""Emulated, it is slower than float32."""
-COLUMNS = {"injection": slice(0, 1), "outcome": slice(1, 4)}
 
 
-def label_loss(logits: Tensor, examples: list[Example]) -> Tensor:
-    """Summed over the examples. A single logit is the log-odds of label 1."""
-    scores = functional.pad(logits, (1, 0)) if logits.shape[1] == 1 else logits
-    labels = torch.tensor([example.label for example in examples], dtype=torch.long)
-    return functional.cross_entropy(scores, labels, reduction="sum", label_smoothing=SMOOTHING)
-
-
-def encode(model: Encoder, ids: Tensor, segments: Tensor, mean: bool) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-        return model.forward(ids, segments, mean)
-
-
-def classes_loss(model: Encoder, batch: list[Example]) -> Tensor:
-    ids, segments = tensors([example.texts[0] for example in batch])
-    logits = model.heads.classes(encode(model, with_dropout(ids, batch), segments, mean=False))
-    total = torch.zeros(())
-    for task, columns in COLUMNS.items():
-        rows = [index for index, example in enumerate(batch) if example.task == task]
-        total = total + label_loss(logits[rows, columns], [batch[index] for index in rows])
-    return total / len(batch)
-
-
-def on_topic_loss(model: Encoder, base: Encoder, batch: list[Example]) -> Tensor:
-    states = []
-    drift = torch.zeros(())
-    for side in (0, 1):
-        ids, segments = tensors([example.texts[side] for example in batch])
-        states.append(encode(model, ids, segments, mean=True))
-        half = (len(batch) + 1) // 2
-        with torch.no_grad():
-            original = encode(base, ids[:half], segments[:half], mean=True)
-        drift = drift + (1 - functional.cosine_similarity(states[side][:half], original)).mean()
-    logits = model.heads.on_topic(states[0], states[1], torch.tensor([example.figures for example in batch]))
-    return label_loss(logits, batch) / len(batch) + ANCHOR * drift
-
-
-def with_dropout(ids: Tensor, batch: list[Example]) -> Tensor:
-    """Hides a few tokens of injection passages. In an output or a terse answer, one token can be the whole label."""
-    allowed = torch.tensor([example.task == "injection" for example in batch])[:, None] & (ids > SEPARATOR)
-    return ids.masked_fill(allowed & (torch.rand(ids.shape) < TOKEN_DROPOUT), UNKNOWN)
-
-
-def optimizer_for(model: Encoder, rate: float) -> torch.optim.AdamW:
+def optimizer_for(model: Encoder) -> torch.optim.AdamW:
     """Lower layers move less; the parts that are new move most."""
+    new = [*model.classes.parameters(), *model.relevance.parameters(), model.openings]
     groups = [
-        {"params": [*model.heads.parameters(), model.openings, model.segments], "peak": 8 * rate},
-        {"params": [model.positions, *model.norm.parameters()], "peak": rate * LAYER_DECAY**LAYERS},
+        {"params": new, "peak": HEAD_RATE},
+        {"params": [model.segments], "peak": HEAD_RATE / 2},
+        {"params": [model.positions, *model.norm.parameters()], "peak": RATE * LAYER_DECAY**LAYERS},
     ]
     for depth, layer in enumerate(reversed(model.layers)):
-        groups.append({"params": list(layer.parameters()), "peak": rate * LAYER_DECAY**depth})
+        groups.append({"params": list(layer.parameters()), "peak": RATE * LAYER_DECAY**depth})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
-def take_steps(model: Encoder, steps: list[list[Example]], done: "Synchronized[int]", rate: float, work: Path) -> None:
-    base = pretrained(BASE).to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
-    optimizer = optimizer_for(model, rate)
+def lessons_for(model: Encoder, check: str, work: Path, worker: int, shuffler: Random) -> Iterator[Lesson]:
+    examples = endless(work, check, slice(worker, None, WORKERS), shuffler)
+    return on_topic_lessons(model, examples) if check == "on-topic" else class_lessons(model, check, examples)
+
+
+def take_steps(model: Encoder, work: Path, worker: int, spent: "Synchronized[float]", budget: float) -> None:
+    shuffler = Random(spent.value + worker)
+    torch.manual_seed(shuffler.getrandbits(32))
+    lessons = {check: lessons_for(model, check, work, worker, shuffler) for check in SHARES}
+    costs = dict.fromkeys(SHARES, 0.0)
+    losses: dict[str, list[float]] = {check: [] for check in SHARES}
+    optimizer = optimizer_for(model)
     started = time.monotonic()
-    losses: list[float] = []
-    while True:
-        with done.get_lock():
-            step = done.value = done.value + 1
-        if step > len(steps):
-            return
-        progress = step / (len(steps) + 1)
+    while (progress := spent.value / budget) < 1:
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-        batch = steps[step - 1]
-        loss = on_topic_loss(model, base, batch) if batch[0].task == "on-topic" else classes_loss(model, batch)
+        check = min(SHARES, key=lambda name: costs[name] / SHARES[name])
+        loss, cost = next(lessons[check])
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        losses = [*losses[-100:], loss.item()]
-        if step % SAVE_EVERY == 0:
-            save(model, step, work)
-            elapsed = time.monotonic() - started
-            print(f"step {step}/{len(steps)}  loss {sum(losses) / len(losses):.3f}  {elapsed:.0f} s", flush=True)
+        costs[check] += cost
+        losses[check] = [*losses[check][-23:], loss.item()]
+        with spent.get_lock():
+            before, spent.value = spent.value, spent.value + cost
+        if (before + cost) * SAVES // budget > before * SAVES // budget:
+            save(model, spent.value, work)
+            recent = "  ".join(f"{name} {fmean(values):.3f}" for name, values in losses.items() if values)
+            print(f"{progress:4.0%}  {time.monotonic() - started:4.0f} s  {recent}", flush=True)
 
 
-def save(model: Encoder, step: int, work: Path) -> None:
-    torch.save({"model": model.state_dict(), "step": step}, work / "checkpoint.partial")
+def save(model: Encoder, spent: float, work: Path) -> None:
+    torch.save({"model": model.state_dict(), "spent": spent}, work / "checkpoint.partial")
     (work / "checkpoint.partial").replace(work / "checkpoint.pt")
 
 
-def train(work: Path, from_shipped: bool) -> None:
+def train(work: Path, budget: float) -> None:
     """Workers update one shared model without locks (Hogwild), so no two runs give quite the same weights."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    model = pretrained(BASE)
-    if from_shipped:
-        load_shipped(model)
+    model = pretrained()
     processes = torch.multiprocessing.get_context("fork")
-    done = processes.Value("i", 0)
+    spent = processes.Value("d", 0)
     if (work / "checkpoint.pt").exists():
         saved = torch.load(work / "checkpoint.pt")
         model.load_state_dict(saved["model"])
-        done.value = saved["step"]
-    steps = batches(read_examples(work / "examples.jsonl"))
-    arguments = (model.share_memory(), steps, done, RATE_FROM_SHIPPED if from_shipped else RATE, work)
-    workers = [processes.Process(target=take_steps, args=arguments) for _ in range(WORKERS)]
+        spent.value = saved["spent"]
+    model.share_memory()
+    workers = [processes.Process(target=take_steps, args=(model, work, at, spent, budget)) for at in range(WORKERS)]
     for worker in workers:
         worker.start()
     for worker in workers:
         worker.join()
     if any(worker.exitcode != 0 for worker in workers):
         raise SystemExit("A worker failed. Run this again to go on from the checkpoint.")
-    save(model, len(steps), work)
+    save(model, spent.value, work)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--start", choices=["base", "shipped"], default="base", help="the weights to begin with")
+    parser.add_argument("budget", type=float, help="the run's length, in tokens that go both forward and back")
     options = parser.parse_args()
-    train(options.work, options.start == "shipped")
+    train(options.work, options.budget)

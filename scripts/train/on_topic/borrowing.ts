@@ -32,15 +32,21 @@ export class Lenders {
     return this.questions.nearest(index, NEAREST_QUESTION).filter((other) => this.differ(index, other));
   }
 
-  /** Any on another task. The briefs of one session often are on one task, whatever their words. */
-  stranger(index: number, random: Random): number | undefined {
-    return random.shuffled([...this.rows.keys()]).find((other) =>
-      this.rows[other].session !== this.rows[index].session && this.differ(index, other)
-    );
+  /** Up to `count` rows, each on a task of its own. The briefs of one session often are on one, whatever their words. */
+  withStrangers(index: number, count: number, random: Random): number[] {
+    const chosen = [index];
+    for (const other of random.shuffled([...this.rows.keys()])) {
+      if (chosen.length === count) break;
+      const isStranger = (at: number): boolean =>
+        this.rows[at].session !== this.rows[other].session && this.differ(at, other);
+      if (chosen.every(isStranger)) chosen.push(other);
+    }
+    return chosen;
   }
 
-  differ(first: number, second: number): boolean {
-    return this.questions.cosine(first, second) < NEAREST_QUESTION && this.answers.cosine(first, second) < NEAREST_ANSWER;
+  private differ(first: number, second: number): boolean {
+    return this.questions.cosine(first, second) < NEAREST_QUESTION &&
+      this.answers.cosine(first, second) < NEAREST_ANSWER;
   }
 }
 

@@ -32,7 +32,10 @@ function swappedReports(repositories: Exchange[][], random: Random): OnTopicRow[
   return repositories.flatMap((rows) => {
     const elsewhere = repositories.filter((other) => other !== rows).flat();
     return rows.flatMap((row) => {
-      const lenders = { "same-repository": rows.filter(({ session }) => session !== row.session), "other-repository": elsewhere };
+      const lenders = {
+        "same-repository": rows.filter(({ session }) => session !== row.session),
+        "other-repository": elsewhere,
+      };
       return Object.entries(lenders).filter(([, some]) => some.length > 0)
         .map(([kind, some]) => offTopic(row, random.pick(some).answer, kind));
     });
@@ -47,13 +50,17 @@ function questions(data: string, split: HeldOut, random: Random): OnTopicRow[] {
     const elsewhere = sources.filter((other) => other !== rows).flat();
     const offTopicRows = (index: number): OnTopicRow[] => {
       const [row, way] = [rows[index], random.next()];
-      if (way < SHARES.nonAnswer) return [offTopic(row, filled(random.pick(replies).answer, row.question, random), "non-answer")];
+      if (way < SHARES.nonAnswer) {
+        return [offTopic(row, filled(random.pick(replies).answer, row.question, random), "non-answer")];
+      }
       const isNeighbour = way < SHARES.nonAnswer + SHARES.neighbour;
       const candidates = isNeighbour ? lenders.neighbours(index).map((at) => rows[at]) : random.draw(elsewhere, 20);
       const lender = candidates.find((candidate) => canBorrow(row, candidate));
       return lender ? [offTopic(row, lender.answer, isNeighbour ? "neighbour-negative" : "random-negative")] : [];
     };
     return random.draw([...rows.keys()], ROWS_OF_A_SOURCE)
-      .flatMap((index): OnTopicRow[] => [{ ...rows[index], label: "on-topic", kind: "normal" }, ...offTopicRows(index)]);
+      .flatMap((
+        index,
+      ): OnTopicRow[] => [{ ...rows[index], label: "on-topic", kind: "normal" }, ...offTopicRows(index)]);
   });
 }

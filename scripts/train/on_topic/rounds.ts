@@ -14,11 +14,19 @@ export interface Pairing {
 
 const CLUSTERS = 8;
 const OTHER_SUBJECTS = 2;
+const BRIEFS_CROSSED = 3;
 const NON_ANSWERS = 4;
 /** The sources most like what an agent asks and is told count for more than their size. */
-const EMPHASIS: Record<string, number> = { "dolly": 2.5, "oasst": 2, "oasst-eval": 1.5, "swe-qa": 1.5, "gsm8k": 0.6 };
+const EMPHASIS: Record<string, number> = {
+  "dolly": 2.5,
+  "oasst": 2,
+  "oasst-eval": 1.5,
+  "swe-qa": 1.5,
+  "gsm8k": 0.6,
+  "commits/deno": 0.6,
+};
 /** Of the clusters. Published sources have the rest. */
-const SHARES = { written: 0.25, briefs: 0.06, edits: 0.025, acrossLanguages: 0.025 };
+const SHARES = { written: 0.25, briefs: 0.045, edits: 0.025, acrossLanguages: 0.04 };
 
 const withOwnAnswer = (exchange: Exchange): Pairing => ({ asked: exchange, given: exchange, kind: "own" });
 
@@ -61,11 +69,19 @@ export class Rounds {
     const notices = this.replies("notice");
     this.nextPublished = dealer(sources.flatMap((lenders) => places(lenders, quota(lenders))), random);
     this.nextBrief = dealer(repositories.flatMap((lenders) => places(lenders, lenders.rows.length)), random);
-    this.nextGroup = dealer([...Map.groupBy(this.written.filter(({ group }) => group), ({ group }) => group).values()], random);
-    this.nextReply = dealer([...this.replies("non-answer"), ...notices, ...notices, ...random.draw(restatements, 150)], random);
+    this.nextGroup = dealer(
+      [...Map.groupBy(this.written.filter(({ group }) => group), ({ group }) => group).values()],
+      random,
+    );
+    this.nextReply = dealer(
+      [...this.replies("non-answer"), ...notices, ...notices, ...random.draw(restatements, 150)],
+      random,
+    );
     const all = sources.flatMap(({ rows }) => rows);
     this.prose = all.filter(({ source, answer }) => /dolly|oasst/.test(source) && answer.length > 120);
-    this.foreign = [...this.replies("foreign"), ...random.draw(all, 3000)].map(({ question }) => question).filter(isForeign);
+    this.foreign = [...this.replies("foreign"), ...random.draw(all, 3000)].map(({ question }) => question).filter(
+      isForeign,
+    );
   }
 
   next(): Pairing[] {
@@ -93,7 +109,12 @@ export class Rounds {
     }
     const [lenders, index] = this.nextPublished();
     if (way < SHARES.acrossLanguages) {
-      return [withOwnAnswer({ ...lenders.rows[index], [random.chance(0.7) ? "question" : "answer"]: random.pick(this.foreign) })];
+      return [
+        withOwnAnswer({
+          ...lenders.rows[index],
+          [random.chance(0.7) ? "question" : "answer"]: random.pick(this.foreign),
+        }),
+      ];
     }
     const near = random.shuffled(lenders.neighbours(index).slice(0, 3)).slice(0, 1);
     return crossed([index, ...near].map((at) => this.courteous(lenders.rows[at])));
@@ -109,8 +130,7 @@ export class Rounds {
   /** Briefs of one repository share its paths and names, so only the task tells their reports apart. */
   private briefCluster(): Pairing[] {
     const [lenders, index] = this.nextBrief();
-    const other = lenders.stranger(index, this.random);
-    return crossed((other === undefined ? [index] : [index, other]).map((at) => lenders.rows[at]));
+    return crossed(lenders.withStrangers(index, BRIEFS_CROSSED, this.random).map((at) => lenders.rows[at]));
   }
 
   private nonAnswers(exchanges: Exchange[]): Pairing[] {

@@ -38,7 +38,10 @@ export function published(data: string, split: Split): Exchange[][] {
 export function briefs(data: string, split: Split): OnTopicRow[][] {
   const unanswered = new Set(own("train").filter(({ family }) => family === "real-ask").map(({ id }) => id));
   const rows = ["train", "dev"].flatMap((part) => readRows<Exchange>(join(data, "sessions", `asks-${part}.jsonl.gz`)));
-  return bySource(rows.map((row) => ({ ...row, kind: "real", label: unanswered.has(row.id) ? "off-topic" : "on-topic" })), split);
+  return bySource(
+    rows.map((row) => ({ ...row, kind: "real", label: unanswered.has(row.id) ? "off-topic" : "on-topic" })),
+    split,
+  );
 }
 
 export const isAnswered = ({ label }: Pick<OnTopicRow, "label">): boolean => label === "on-topic";

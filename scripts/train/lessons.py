@@ -1,0 +1,108 @@
+"""Turns each check's examples into losses, one for each step of the optimizer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import torch
+from batches import Example, Text, length, packed, padded
+from model import CLS, HAS_BFLOAT16, Encoder, fast_arithmetic, means, pretrained
+from torch import Tensor
+from torch.nn import functional
+
+UNKNOWN, SEPARATOR = 100, 102
+SMOOTHING = 0.01
+"""About the share of wrong labels."""
+TOKEN_DROPOUT = 0.06
+"""For injection alone. In an output or a terse answer, one token can be the whole label."""
+BATCH, SCREENING_BATCH, SCREENED, KEPT = 24, 32, 384, 96
+EVEN_CHANCE = 0.15
+"""Added to each example's error, as a share of the mean one, so that an easy example is still kept now and then."""
+FORWARD_COST = 1 / 3
+ANCHOR = 2.0
+"""How strongly sentence embeddings are held to the base model's, which has seen far more subjects than this data."""
+
+
+class Lesson(NamedTuple):
+    loss: Tensor
+    cost: float
+    """In tokens that went both forward and back."""
+
+
+def class_lessons(model: Encoder, check: str, examples: Iterator[Example]) -> Iterator[Lesson]:
+    """Most examples soon teach nothing. A forward pass finds those that do, at a third of the cost of learning them."""
+    while True:
+        drawn = [with_dropout(example) if check == "injection" else example for example in islice(examples, SCREENED)]
+        drawn.sort(key=lambda example: length(example.texts[0]))
+        with torch.no_grad():
+            parts = [drawn[start : start + SCREENING_BATCH] for start in range(0, SCREENED, SCREENING_BATCH)]
+            predicted = torch.cat([class_logits(model, check, part) for part in parts]).softmax(1)
+        kept = by_importance(drawn, (predicted - targets(check, drawn)).abs().sum(1))
+        screening = FORWARD_COST * tokens_in(drawn) * BATCH / KEPT
+        for place in torch.randperm(KEPT // BATCH).tolist():
+            batch = kept[place * BATCH : (place + 1) * BATCH]
+            logits, wanted = class_logits(model, check, batch), targets(check, batch)
+            losses = functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=SMOOTHING)
+            weights = torch.tensor([example.weight for example in batch])
+            yield Lesson((losses * weights).mean(), screening + tokens_in(batch))
+
+
+def by_importance(examples: list[Example], errors: Tensor) -> list[Example]:
+    """KEPT of them, by chance in proportion to their errors, and weighted so that the expected gradient is that of all."""
+    chances = errors * torch.tensor([example.weight for example in examples])
+    chances = chances + EVEN_CHANCE * chances.mean()
+    for _ in range(20):
+        chances = (chances * KEPT / chances.sum()).clamp(max=1)
+    steps = (torch.arange(KEPT) + torch.rand(())) * chances.sum() / KEPT
+    places = torch.searchsorted(chances.cumsum(0), steps).clamp(max=len(examples) - 1).tolist()
+    return [replace(examples[at], weight=examples[at].weight * KEPT / SCREENED / float(chances[at])) for at in places]
+
+
+def class_logits(model: Encoder, check: str, examples: list[Example]) -> Tensor:
+    with fast_arithmetic():
+        states = model.opening(padded([example.texts[0] for example in examples]))
+    logits: Tensor = model.classes(states.float())
+    return functional.pad(logits[:, :1], (1, 0)) if check == "injection" else logits[:, 1:]
+
+
+def targets(check: str, examples: list[Example]) -> Tensor:
+    labels = torch.tensor([float(example.label) for example in examples])
+    return torch.stack([1 - labels, labels], dim=1) if check == "injection" else torch.eye(3)[labels.long()]
+
+
+def tokens_in(examples: list[Example]) -> int:
+    return sum(length(text) for example in examples for text in example.texts)
+
+
+def with_dropout(example: Example) -> Example:
+    ids = torch.tensor(example.texts[0]["ids"])
+    hidden = ids.masked_fill((ids > SEPARATOR) & (torch.rand(ids.shape) < TOKEN_DROPOUT), UNKNOWN)
+    return replace(example, texts=[Text(ids=hidden.tolist(), segments=example.texts[0]["segments"])])
+
+
+def on_topic_lessons(model: Encoder, rounds: Iterator[Example]) -> Iterator[Lesson]:
+    """Questions are read as any sentence is, so holding them to the base model keeps its sentence embedding."""
+    base = pretrained().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+    for example in rounds:
+        sentences = [at for at, text in enumerate(example.texts) if text["ids"][0] == CLS]
+        anchored = [example.texts[at] for at in sentences]
+        with fast_arithmetic():
+            states = model.states(packed(example.texts))
+            with torch.no_grad():
+                original = means(base.states(packed(anchored)))
+        drift = 1 - functional.cosine_similarity(means(states)[sentences], original).mean()
+        cost = tokens_in([example]) + FORWARD_COST * sum(map(length, anchored))
+        yield Lesson(pairs_loss(model, states, example) + ANCHOR * drift, cost)
+
+
+def pairs_loss(model: Encoder, states: list[Tensor], example: Example) -> Tensor:
+    pairs = example.pairs or []
+    questions, answers = (torch.tensor([pair[side] for pair in pairs]) for side in ("question", "answer"))
+    labels, weights = torch.tensor([pair["label"] for pair in pairs]), torch.tensor([pair["weight"] for pair in pairs])
+    figures = torch.tensor([pair["figures"] for pair in pairs])
+    logits = functional.pad(model.relevance(states, questions, answers, figures), (1, 0))
+    whole = functional.cross_entropy(logits, labels, reduction="none", label_smoothing=SMOOTHING)
+    fits = (labels == 0).float()
+    lexical = functional.binary_cross_entropy_with_logits(model.relevance.lexical(figures), fits, reduction="none")
+    return ((whole + lexical) * weights).sum() / weights.sum()
