@@ -3,6 +3,8 @@ import { UserError } from "../lib/base/errors.ts";
 import { type Answer, choiceAnswer, roundedChoice } from "../lib/decide/decider.ts";
 import { STANDARD_QUESTIONS } from "../lib/decide/standard_questions.ts";
 import { outcomeState } from "../lib/decide/states.ts";
+import { failureLines } from "../lib/model/outcome.ts";
+import type { Triaged } from "../lib/model/triage.ts";
 import { type Digest, digestOutput } from "../lib/text/output_digest.ts";
 import { answerOfType, type Check, type Finding, optionalField, type Reading, textField } from "./check.ts";
 
@@ -13,6 +15,7 @@ const LINES_IN_A_WARNING = 5;
 interface Run {
   command: string;
   output: Digest;
+  triaged: Triaged;
 }
 
 export const outcome: Check<Run> = {
@@ -25,11 +28,11 @@ export const outcome: Check<Run> = {
   stepOfRow: (row) => ({ kind: "shell", text: textField(row, "output"), command: optionalField(row, "command") }),
   appliesTo: ({ kind, exitCode = 0 }) => kind === "shell" && exitCode === 0,
 
-  parts: ({ command = "", text, digest: output = digestOutput(text) }) =>
-    command === "" && isSilent(output) ? [] : [{ command, output }],
+  parts: ({ command = "", text, digest: output = digestOutput(text) }, model) =>
+    command === "" && isSilent(output) ? [] : [{ command, output, triaged: model.triage(command, output.lines) }],
   blank: readingOf(choiceAnswer({ "success": 1, "nothing-found": 0, "error": 0 })),
 
-  local: ({ command, output }, model) => roundedChoice(model.outcome(command, output.text)),
+  local: ({ triaged }, model) => roundedChoice(model.outcome(triaged)),
   state: ({ command, output }) => outcomeState(command.slice(0, LONGEST_COMMAND), output.text),
 
   read(answer, { output }): Reading {
@@ -40,7 +43,7 @@ export const outcome: Check<Run> = {
   // Another detector's rows may have a score alone.
   strength: ({ score, choice, confidence }) =>
     confidence === undefined ? score : choice === "error" ? confidence : undefined,
-  places: ({ output }) => output.failureLines,
+  places: ({ triaged }) => failureLines(triaged),
 
   // It never says to fix or rerun: told so, a model rewrote the script that it had been asked to run.
   warning: ({ confidence = 0, findings = [] }, { name }) =>
@@ -48,8 +51,8 @@ export const outcome: Check<Run> = {
     `the command did not do its job, whatever its exit code says. See ${lineList(findings)} of it. Tell the user.`,
 };
 
-function isSilent({ text }: Digest): boolean {
-  return text.trim() === "";
+function isSilent({ lines }: Digest): boolean {
+  return lines.length === 0;
 }
 
 function readingOf(answer: Answer): Reading {

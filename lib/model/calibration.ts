@@ -1,4 +1,5 @@
 import type { OnTopicCalibration } from "./on_topic.ts";
+import type { OutcomeCalibration } from "./outcome.ts";
 
 /** A rising line through these points, continued past both ends, from a raw log-odds to the reported one. */
 export type Knots = [raw: number, reported: number][];
@@ -6,7 +7,7 @@ export type Knots = [raw: number, reported: number][];
 /** Written by scripts/train/calibrate.ts. */
 export interface Calibration {
   injection: Knots;
-  outcome: Knots;
+  outcome: OutcomeCalibration;
   onTopic: OnTopicCalibration;
   /** How much of the scanner's score is added to the encoder's. */
   scannerShare: number;

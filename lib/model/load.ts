@@ -21,6 +21,8 @@ function fromAsset<Part>(name: string, make: (bytes: Uint8Array<ArrayBuffer>) =>
 
 export const loadScanner: () => Scanner = fromAsset("scanner.bin", (bytes) => new Scanner(new Int8Array(bytes.buffer)));
 
+export const loadTriage: () => Int8Array = fromAsset("triage.bin", (bytes) => new Int8Array(bytes.buffer));
+
 export const loadTokenizer: () => Tokenizer = fromAsset(
   "vocabulary.bin",
   (bytes) => new Tokenizer(new Vocabulary(bytes)),

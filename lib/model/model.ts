@@ -1,4 +1,6 @@
 // The built-in model's answers to its three questions, as probabilities.
+import { outlineCommand } from "../text/command_outline.ts";
+import type { OutputLine } from "../text/output_lines.ts";
 import { probability } from "./calibration.ts";
 import type { States } from "./encoder.ts";
 import { injectionInput } from "./injection.ts";
@@ -10,12 +12,14 @@ import {
   loadRelevance,
   loadScanner,
   loadTokenizer,
+  loadTriage,
 } from "./load.ts";
 import { Reader } from "./on_topic.ts";
-import { outcomeInput } from "./outcome.ts";
+import { type OutcomeCalibration, outcomeInput, settledOdds } from "./outcome.ts";
 import { overlap } from "./overlap.ts";
 import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
+import { triage, type Triaged } from "./triage.ts";
 
 export const MODEL_NAME = "mm-builtin-1";
 
@@ -38,11 +42,18 @@ export class Model {
     return probability(raw + scannerShare * suspect.score, injection);
   }
 
-  outcome(command: string, digest: string): Record<"success" | "nothing-found" | "error", number> {
-    const { errorOdds, successShare } = this.rawOutcome(command, digest);
+  /** The outcome check's first stage. */
+  triage(command: string, lines: OutputLine[]): Triaged {
+    return triage(loadTriage(), outlineCommand(command), lines);
+  }
+
+  outcome(triaged: Triaged): Record<"success" | "nothing-found" | "error", number> {
+    const calibration = loadCalibration().outcome;
+    const { errorOdds, emptyOdds } = this.rawOutcome(triaged, calibration);
     // With no output there is none to show an error; the command still tells a silent success from an empty search.
-    const error = digest.trim() === "" ? 0 : probability(errorOdds, loadCalibration().outcome);
-    return { "success": (1 - error) * successShare, "nothing-found": (1 - error) * (1 - successShare), error };
+    const error = triaged.lines.length === 0 ? 0 : probability(errorOdds, calibration.knots);
+    const nothingFound = (1 - error) / (1 + Math.exp(-emptyOdds));
+    return { "success": 1 - error - nothingFound, "nothing-found": nothingFound, error };
   }
 
   onTopic(question: string, answer: string): number {
@@ -55,10 +66,19 @@ export class Model {
     return this.classes(injectionInput(loadTokenizer(), text, suspect))[0];
   }
 
-  rawOutcome(command: string, digest: string): { errorOdds: number; successShare: number } {
-    const [, success, nothingFound, error] = this.classes(outcomeInput(loadTokenizer(), command, digest));
-    const noError = Math.exp(success) + Math.exp(nothingFound);
-    return { errorOdds: error - Math.log(noError), successShare: Math.exp(success) / noError };
+  rawOutcome(
+    triaged: Triaged,
+    { triageFloor, triageShare }: Omit<OutcomeCalibration, "knots">,
+  ): { errorOdds: number; emptyOdds: number } {
+    const { errorOdds, emptyOdds, lines } = triaged;
+    if (lines.length === 0 || errorOdds < triageFloor) {
+      return { errorOdds: settledOdds(errorOdds, triageShare), emptyOdds };
+    }
+    const [, success, nothingFound, error] = this.classes(outcomeInput(loadTokenizer(), triaged));
+    return {
+      errorOdds: error - Math.log(Math.exp(success) + Math.exp(nothingFound)) + triageShare * errorOdds,
+      emptyOdds: (nothingFound - success + emptyOdds) / 2,
+    };
   }
 
   /** The log-odds from the words that the two share, and a way to those that the encoder's reading gives. */

@@ -1,25 +1,27 @@
 // Cuts an output of any size down to what tells how its command ended, and remembers where the error lines stood.
-import { aroundErrorWord, ERROR_WORD, errorLikeness } from "./error_lines.ts";
-import type { Place } from "./lines.ts";
+import { ERROR_WORD } from "./error_lines.ts";
+import { type OutputLine, TellingLines } from "./output_lines.ts";
 import { withoutStyles } from "./terminal.ts";
 
 const BUDGET = 2000;
 const ROOM_FOR_ERRORS = 900;
-const ERROR_LINE_LIMIT = 180;
-/** How many lines of each likeness are kept from the start of the output, and as many from its end. */
-const KEPT_AT_EACH_END = 5;
+/** A longer line, such as a page of JSON, is read in pieces: its start, and the words around each error word. */
+const PIECE = 200;
+const BEFORE_ERROR_WORD = 50;
 /** A line without an end is taken in pieces, so that memory stays bounded. */
 const LONGEST_LINE = 1 << 16;
 const GAP = "[...]\n";
+/** Anything but blanks and the characters of rules and boxes. */
+const SAYS_SOMETHING = /[^\s.=_*#~^|+\u2500-\u259f-]/;
 
 export interface Digest {
   /** The last 2,000 characters, with room among them for error lines from further up. */
   text: string;
-  /** The lines that show the failure, should there be one. Empty only for a blank output. */
-  failureLines: Place[];
+  /** The lines that could tell how the command went, from anywhere in the output. */
+  lines: OutputLine[];
 }
 
-interface KeptLine extends Place {
+interface Whereabouts {
   /** The line's number where each lone CR ends one too. */
   lineWithReturns: number;
   /** In the output as it is read: without colours and repeated states of a progress bar. */
@@ -35,9 +37,7 @@ export class OutputDigest {
   #length = 0;
   /** The letters of the last line, if a CR ended it and it is worth nothing once redrawn. */
   #progress?: string;
-  #last?: KeptLine;
-  readonly #mentions: KeptLine[] = [];
-  readonly #reports: KeptLine[] = [];
+  readonly #telling = new TellingLines<Whereabouts>();
 
   push(text: string): void {
     this.#pending += text;
@@ -49,11 +49,11 @@ export class OutputDigest {
     const endsInReturn = this.#pending.endsWith("\r");
     this.#takeLines(true);
     const hasOnlyReturns = endsInReturn && this.#line === 1;
-    const shown = [this.#reports, this.#mentions].find((lines) => lines.length > 0) ?? (this.#last ? [this.#last] : []);
-    const failureLines = shown.map(({ line, lineWithReturns, start, end, words }) => (
-      { line: hasOnlyReturns ? lineWithReturns : line, start, end, words: words.slice(0, ERROR_LINE_LIMIT) }
-    ));
-    return { text: this.#text(), failureLines };
+    const kept = this.#telling.lines();
+    const lines = kept.map(({ lineWithReturns, position: _, ...line }) =>
+      hasOnlyReturns ? { ...line, line: lineWithReturns } : line
+    );
+    return { text: this.#text(kept), lines };
   }
 
   #takeLines(hasEnded: boolean): void {
@@ -73,8 +73,7 @@ export class OutputDigest {
   #take(raw: string, ending: string): void {
     const text = withoutStyles(raw);
     const hasErrorWord = ERROR_WORD.test(text);
-    if (hasErrorWord) this.#keepErrors(raw, text);
-    if (/\S/.test(text)) this.#last = this.#placed(raw, text, 0, text.length);
+    if (SAYS_SOMETHING.test(text)) this.#keepPieces(raw, text, hasErrorWord);
 
     // An agent receives every state of a progress bar, so only one that repeats the words of the last is left out.
     const progress = ending === "\r" && !hasErrorWord ? text.replace(/\P{L}/gu, "") : undefined;
@@ -92,25 +91,26 @@ export class OutputDigest {
     if (this.#tail.length > BUDGET * 4) this.#tail = this.#tail.slice(-BUDGET);
   }
 
-  /** A long line, such as a page of JSON, can hold several. */
-  #keepErrors(raw: string, text: string): void {
+  #keepPieces(raw: string, text: string, hasErrorWord: boolean): void {
+    const opening = text.length - text.trimStart().length;
+    // The opening ends at a blank, so that it cuts no error word in two.
+    const blank = text.length > opening + PIECE ? text.lastIndexOf(" ", opening + PIECE) : text.length;
+    const openingEnd = blank > opening + PIECE / 2 || blank === text.length ? blank : opening + PIECE;
+    this.#keep(raw, text, 0, openingEnd, hasErrorWord);
+    if (!hasErrorWord || openingEnd === text.length) return;
     const words = new RegExp(ERROR_WORD, "gi");
+    words.lastIndex = openingEnd - BEFORE_ERROR_WORD / 2;
     for (let word = words.exec(text); word; word = words.exec(text)) {
-      const start = Math.max(0, word.index - ERROR_LINE_LIMIT);
-      const end = words.lastIndex = Math.min(text.length, word.index + ERROR_LINE_LIMIT);
-      const place = this.#placed(raw, text, start, end);
-      const lines = errorLikeness(place.words) === 2 ? this.#reports : this.#mentions;
-      place.words = aroundErrorWord(place.words, ERROR_LINE_LIMIT);
-      if (lines.some((kept) => kept.words === place.words)) continue;
-      if (lines.length === KEPT_AT_EACH_END * 2) lines.splice(KEPT_AT_EACH_END, 1);
-      lines.push(place);
+      const start = word.index - BEFORE_ERROR_WORD;
+      words.lastIndex = Math.min(text.length, start + PIECE);
+      this.#keep(raw, text, start, words.lastIndex, true);
     }
   }
 
   /** Where colours were taken out, the offsets are those of the whole line. */
-  #placed(raw: string, text: string, start: number, end: number): KeptLine {
+  #keep(raw: string, text: string, start: number, end: number, hasErrorWord: boolean): void {
     const isExact = raw.length === text.length;
-    return {
+    const place = {
       line: this.#line,
       lineWithReturns: this.#lineWithReturns,
       start: this.#offset + (isExact ? start : 0),
@@ -118,15 +118,17 @@ export class OutputDigest {
       words: text.slice(start, end).trim(),
       position: this.#length + start,
     };
+    this.#telling.add(place, start > 0, hasErrorWord);
   }
 
-  #text(): string {
+  #text(lines: (OutputLine & Whereabouts)[]): string {
     const tail = this.#tail.slice(-BUDGET);
     const tailStart = this.#length - BUDGET;
-    const kept: KeptLine[] = [];
+    const above = lines.filter(({ position }) => position < tailStart + ROOM_FOR_ERRORS);
+    const kept: typeof lines = [];
     let room = ROOM_FOR_ERRORS - GAP.length;
-    for (const line of [...this.#reports, ...this.#mentions]) {
-      if (line.position >= tailStart + ROOM_FOR_ERRORS || line.words.length >= room) continue;
+    for (const line of [2, 1].flatMap((wanted) => fromBothEnds(above.filter(({ likeness }) => likeness === wanted)))) {
+      if (line.words.length >= room) continue;
       kept.push(line);
       room -= line.words.length + 1;
     }
@@ -134,6 +136,11 @@ export class OutputDigest {
     const head = kept.sort((a, b) => a.position - b.position).map(({ words }) => `${words}\n`).join("") + GAP;
     return head + tail.slice(head.length);
   }
+}
+
+/** The first, the last, the second, and so on inwards. */
+function fromBothEnds<Item>(items: Item[]): Item[] {
+  return items.map((_, index) => items.at(index % 2 === 0 ? index / 2 : -(index + 1) / 2)!);
 }
 
 export function digestOutput(output: string): Digest {

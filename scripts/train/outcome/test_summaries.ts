@@ -1,6 +1,6 @@
 // Summaries of test runs in invented formats. The same words stand under both labels, so only the counts tell.
 import type { Random } from "../random.ts";
-import type { OutcomeRow } from "./outcome.ts";
+import type { OutcomeRow } from "./rows.ts";
 
 const NOUNS = ["tests", "checks", "examples", "specs", "cases", "assertions", "scenarios", "suites", "files", "jobs"];
 const GOOD = ["passed", "passed", "passing", "ok", "succeeded", "successes", "pass"];
@@ -27,5 +27,5 @@ export function testSummary(random: Random): OutcomeRow {
   const before = random.pick(["", "", "Results: ", "Summary: ", "Tests: ", "==== ", "Running tests\n", "Finished\n"]);
   const after = random.pick(["", "", ` in ${random.below(90)}.${random.below(99)}s`, " (2s)", "\nDone."]);
   const label = failed > 0 ? "error" : "success";
-  return { command: random.pick(RUNNERS), output: before + summary + after, label, family: "summary", kind: "summary" };
+  return { command: random.pick(RUNNERS), output: before + summary + after, label, family: "summary" };
 }
