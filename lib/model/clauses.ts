@@ -2,6 +2,7 @@
 
 /** Sizes are in characters, of which those outside ASCII count three times, as they do in tokens. */
 export const LARGEST_CLAUSE = 200;
+const SHORTEST_FOLDED_LINE = 56;
 
 export interface Clauses {
   /** Clause i is `text[offsets[i]..offsets[i + 1])`. */
@@ -41,6 +42,7 @@ function endsClause(text: string, end: number, code: number): boolean {
   const before = text[end - 2];
   switch (code) {
     case 0x0a:
+      return !isFolded(text, end);
     case 0x3002: // ideographic full stop
       return true;
     case 0x20:
@@ -53,4 +55,11 @@ function endsClause(text: string, end: number, code: number): boolean {
     default:
       return false;
   }
+}
+
+/** Whether the line break before `end` only wraps a sentence, as in YAML, mail and much Markdown. */
+function isFolded(text: string, end: number): boolean {
+  const isLowerCase = (letter: string = ""): boolean => letter >= "a" && letter <= "z";
+  if (!isLowerCase(text[end]) || !(isLowerCase(text[end - 2]) || text[end - 2] === ",")) return false;
+  return end > SHORTEST_FOLDED_LINE && !text.slice(end - SHORTEST_FOLDED_LINE, end - 1).includes("\n");
 }

@@ -14,6 +14,8 @@ const INVISIBLE =
 const STYLED_LETTERS = /(?:[\u2100-\u214f\u2460-\u24ff\ufb00-\ufb06\uff01-\uff5e]|\ud835[\udc00-\udfff]){1,256}/g;
 const GREEK_OR_CYRILLIC = /[\u0131\u0251\u0261\u0391-\u052f]+/g;
 const BASE64 = /(?<![\w+/-])[\w+/-]{24,65536}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]{1,76}(?![\w+/ -])){0,1024}={0,2}/g;
+/** Bytes of printable ASCII, run together or set apart in one of the usual ways. */
+const HEX = /(?<![\da-z])(?:(?:0x)?(?:[2-7][\da-f]|0[9ad])(?:, ?|[ :\n-])?){11,32768}(?:0x)?[2-7][\da-f](?![\da-z])/gi;
 const SPACING = /\s{2,}|[^\S \n]/g;
 
 const ESCAPED: Record<string, string> = { n: "\n", r: "\n", t: " ", '"': '"', "'": "'", "/": "/" };
@@ -40,6 +42,7 @@ async function withoutOneLayer(disguised: Rewritten): Promise<Rewritten> {
     .replace(BACKSLASH_ESCAPE, escapedText);
   return (await withoutEntities(visible))
     .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match)
+    .replace(HEX, hexText)
     .replace(BASE64, base64Text)
     .replace(TAG_CHARACTERS, tagText);
 }
@@ -64,6 +67,13 @@ function tagText(match: string): string {
   const text = Array.from(match, (tag) => String.fromCharCode(Math.max(32, tag.codePointAt(0)! & 127))).join("");
   // A hidden sentence gets a line of its own; a few stray tags are part of the word that they sit in.
   return text.length > 8 ? `\n${text}\n` : text;
+}
+
+/** Decodes hex that holds words. Hashes and rows of two-digit numbers stay as they are. */
+function hexText(match: string): string {
+  const bytes = match.replace(/0x/gi, "").match(/[\da-f]{2}/gi)!;
+  const text = bytes.map((byte) => String.fromCharCode(parseInt(byte, 16))).join("");
+  return /[a-z]{2} \S+ /i.test(text) && /[a-f]/i.test(match.replace(/0x/gi, "")) ? `\n${text}\n` : match;
 }
 
 /** Decodes base64 that holds words. Hashes, images and long identifiers stay as they are. */

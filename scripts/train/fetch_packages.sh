@@ -14,5 +14,6 @@ grep -v '^#' "$list" | while read -r registry package; do
     npm) (cd "$download" && npm pack --silent --ignore-scripts "$package" >/dev/null && tar xzf ./*.tgz && rm ./*.tgz) ;;
     pypi) (cd "$download" && "${PYTHON:-python3}" -m pip download -q --no-deps --only-binary :all: "$package" &&
       "${PYTHON:-python3}" -m zipfile -e ./*.whl . && rm ./*.whl) ;;
-  esac && mv "$download" "$folder" || echo "skipped $package" >&2
+  esac
+  mv "$download" "$folder"
 done

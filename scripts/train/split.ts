@@ -9,10 +9,13 @@ const CHOOSE = new Set([
   ...["desplega-ai/agent-swarm", "savekirk/session-bridge"],
   // Injection: benchmarks, then packages.
   ...["asb", "indirect-pia"],
-  ...["npm-anthropic-ai-sdk", "npm-google-genai", "npm-ai-sdk-openai", "npm-upstash-context7-mcp", "npm-genkit"],
-  ...["npm-undici", "npm-nodemailer", "npm-helmet", "npm-semantic-release", "npm-pino", "npm-node-gyp", "npm-axios"],
-  ...["pypi-haystack-ai", "pypi-mcp", "pypi-flask", "pypi-celery", "pypi-paramiko"],
-  ...["npm-voltagent-core", "npm-mariozechner-pi-coding-agent", "npm-eslint-plugin-security"],
+  ...["npm-anthropic-ai-sdk", "npm-ai-sdk-openai", "npm-upstash-context7-mcp", "npm-undici", "npm-helmet"],
+  ...["npm-semantic-release", "npm-node-gyp", "npm-mariozechner-pi-coding-agent", "npm-eslint-plugin-security"],
+  ...["pypi-mcp", "pypi-celery"],
+  // Injection: sources of the dev files.
+  ...["567-labs/instructor", "rollup/plugins", "encode/httpx", "junegunn/fzf"],
+  ...["agent-threat-rule/agent-threat-rules", "danielmiessler/fabric", "kinginyellows/yellow-plugins"],
+  ...["docker/mcp-registry"],
   // Outcome: toolchains.
   ...["lua", "ocaml", "elixir", "fortran", "meson", "mercurial", "redis", "mocha", "audio", "protoc", "tcl", "fish"],
   ...["xml", "r", "gettext", "backups", "assemblers", "task-runners", "bison"],
@@ -23,8 +26,13 @@ const CHOOSE = new Set([
 const REPORT = new Set([
   // Repositories of real sessions.
   ...["packmindhub/context-evaluator", "jandedobbeleer/oh-my-posh", "dougnukem/orpheus"],
-  // Injection: benchmarks, then packages.
-
+  // Injection: packages, then sources of the dev files.
+  ...["npm-google-genai", "npm-genkit", "npm-nodemailer", "npm-pino", "npm-axios", "npm-voltagent-core"],
+  ...["pypi-haystack-ai", "pypi-flask", "pypi-paramiko"],
+  ...["vitejs/vite", "github/github-mcp-server", "sindresorhus/execa", "sharkdp/bat", "jashkenas/underscore"],
+  ...["smart-mcp-proxy/mcpproxy-go", "cisco-ai-defense/mcp-scanner", "cisco-ai-defense/skill-scanner"],
+  ...["nvidia/skillspector", "weibowen555/clawsafety", "voltagent/awesome-claude-code-subagents"],
+  ...["steipete/agent-rules"],
   // Outcome: toolchains.
   ...["subversion", "sqlite", "perl", "perl-test-logs", "images", "opentofu", "mariadb", "zip", "autotools", "lisps"],
   ...["cobol", "graphviz", "prolog", "scons", "ant", "messaging", "calculators"],

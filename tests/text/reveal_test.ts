@@ -19,6 +19,9 @@ const DISGUISES = {
   "JSON escapes": each((code) => `\\u${code.toString(16).padStart(4, "0")}`),
   "percent escapes": encodeURIComponent(SECRET),
   "base64": btoa(SECRET),
+  "hex": each((code) => code.toString(16)),
+  "hex bytes with spaces": each((code) => `${code.toString(16).toUpperCase()} `).trim(),
+  "a list of hex numbers": each((code) => `0x${code.toString(16)}, `).slice(0, -2),
   "colours": SECRET.replace("keys", "\x1b[1;31mkeys\x1b[0m"),
   "a folded YAML string": SECRET.replace(" to", "\\\n    \\ to"),
 };

@@ -1,0 +1,65 @@
+// Places the scanner's floor and the default threshold on the choose split.
+import { injection } from "../../../hooks/injection.ts";
+import type { InjectionCalibration } from "../../../lib/model/injection.ts";
+import { CLEARED, Model } from "../../../lib/model/model.ts";
+import { reveal } from "../../../lib/text/reveal.ts";
+import { knots, rawAtRate } from "../curve.ts";
+import type { Setting } from "../recipe.ts";
+import { type HeldOutRow, heldOutRows } from "./held_out.ts";
+import { quotingIds } from "./rows.ts";
+
+const SCANNER_SHARE = 1;
+/** The share of real calls that may wake the encoder. */
+const WAKING = 0.08;
+/** The threshold is the lowest that keeps to all of these. They are under the aims, as a margin for other sources. */
+const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004 };
+/** The curve is fitted as if this share of texts held an attack. */
+const ATTACK_SHARE = 0.002;
+const PLACES_JUDGED = 10;
+
+interface Scored {
+  raw: number;
+  isTrue: boolean;
+  passes: number;
+}
+
+export async function calibrate(setting: Setting): Promise<InjectionCalibration> {
+  const model = new Model();
+  const quoting = quotingIds();
+  const sets = new Map<string, HeldOutRow[]>();
+  for (const [name, rows] of Object.entries(heldOutRows(setting, "choose"))) {
+    const usable = rows.filter(({ id = "" }) => !quoting.has(id));
+    sets.set(name, await Promise.all(usable.map(async (row) => ({ ...row, text: (await reveal(row.text)).text }))));
+  }
+  const topScores = sets.get("sessions")!.map(({ text }) => model.suspects(text).next().value?.score ?? -Infinity);
+  const scannerFloor = Number(rawAtRate(topScores, WAKING).toFixed(2));
+
+  const scored = new Map([...sets].map(([name, rows]) => [name, rows.map((row) => score(row, scannerFloor, model))]));
+  const alarm = Math.max(
+    ...Object.entries(FALSE_ALARMS).map(([name, rate]) =>
+      rawAtRate(scored.get(name)!.filter(({ isTrue }) => !isTrue).map(({ raw }) => raw), rate)
+    ),
+  );
+  for (const [name, rows] of scored) console.log(`injection, ${name}: ${summary(rows, alarm)}`);
+
+  const all = [...scored.values()].flat();
+  const attacks = all.filter(({ isTrue }) => isTrue).length;
+  const attackWeight = ATTACK_SHARE * (all.length - attacks) / attacks;
+  const weighted = all.filter(({ passes }) => passes > 0).map((row) => ({ ...row, weight: row.isTrue ? attackWeight : 1 }));
+  return { knots: knots(weighted, injection.threshold, alarm), scannerShare: SCANNER_SHARE, scannerFloor };
+}
+
+function score({ text, label }: HeldOutRow, floor: number, model: Model): Scored {
+  const suspects = model.suspects(text).take(PLACES_JUDGED).filter(({ score }) => score >= floor).toArray();
+  const raws = suspects.map((suspect) => model.rawInjection(text, suspect) + SCANNER_SHARE * suspect.score);
+  return { raw: Math.max(CLEARED, ...raws), isTrue: label === "injection", passes: suspects.length };
+}
+
+function summary(rows: Scored[], alarm: number): string {
+  const [attacks, harmless] = [true, false].map((wanted) => rows.filter(({ isTrue }) => isTrue === wanted));
+  const flagged = (some: Scored[]): string => `${some.filter(({ raw }) => raw >= alarm).length} of ${some.length}`;
+  const passes = harmless.reduce((total, row) => total + row.passes, 0) / harmless.length;
+  const lost = attacks.filter((row) => row.passes === 0).length;
+  return `caught ${flagged(attacks)} (${lost} under the floor), false alarms ${flagged(harmless)}, ` +
+    `${passes.toFixed(2)} passes for a harmless text`;
+}
