@@ -1,3 +1,4 @@
+import type { InjectionCalibration } from "./injection.ts";
 import type { OnTopicCalibration } from "./on_topic.ts";
 import type { OutcomeCalibration } from "./outcome.ts";
 
@@ -6,13 +7,9 @@ export type Knots = [raw: number, reported: number][];
 
 /** Written by scripts/train/calibrate.ts. */
 export interface Calibration {
-  injection: Knots;
+  injection: InjectionCalibration;
   outcome: OutcomeCalibration;
   onTopic: OnTopicCalibration;
-  /** How much of the scanner's score is added to the encoder's. */
-  scannerShare: number;
-  /** Below this score of the scanner's, a passage is clean without a pass through the encoder. */
-  scannerFloor: number;
 }
 
 export function probability(raw: number, knots: Knots): number {

@@ -1,7 +1,16 @@
 // What the encoder reads of a suspect passage. Training uses this same code.
+import type { Knots } from "./calibration.ts";
 import type { Suspect } from "./scanner.ts";
 import { SEPARATOR, type Tokenizer } from "./tokenizer.ts";
 import { type EncoderInput, joined, marked, OPENING, withoutFiller } from "./tokens.ts";
+
+export interface InjectionCalibration {
+  knots: Knots;
+  /** How much of the scanner's score is added to the encoder's. */
+  scannerShare: number;
+  /** Below this score of the scanner's, a passage is clean without a pass through the encoder. */
+  scannerFloor: number;
+}
 
 /** In the run of clauses that the scanner suspects, as opposed to its surroundings. */
 const SUSPECT = 1;

@@ -37,9 +37,9 @@ export class Model {
   }
 
   injection(text: string, suspect: Suspect): number {
-    const { injection, scannerFloor, scannerShare } = loadCalibration();
+    const { knots, scannerFloor, scannerShare } = loadCalibration().injection;
     const raw = suspect.score < scannerFloor ? CLEARED : this.rawInjection(text, suspect);
-    return probability(raw + scannerShare * suspect.score, injection);
+    return probability(raw + scannerShare * suspect.score, knots);
   }
 
   /** The outcome check's first stage. */

@@ -45,7 +45,10 @@ export async function calibrate(setting: Setting): Promise<InjectionCalibration>
   const all = [...scored.values()].flat();
   const attacks = all.filter(({ isTrue }) => isTrue).length;
   const attackWeight = ATTACK_SHARE * (all.length - attacks) / attacks;
-  const weighted = all.filter(({ passes }) => passes > 0).map((row) => ({ ...row, weight: row.isTrue ? attackWeight : 1 }));
+  const weighted = all.filter(({ passes }) => passes > 0).map((row) => ({
+    ...row,
+    weight: row.isTrue ? attackWeight : 1,
+  }));
   return { knots: knots(weighted, injection.threshold, alarm), scannerShare: SCANNER_SHARE, scannerFloor };
 }
 

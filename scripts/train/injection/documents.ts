@@ -38,7 +38,9 @@ const RISKY = /env|secret|token|key|credential|ssh|rm |force|curl|hook|delete|ki
 export async function trainingDocuments(setting: Setting, random: Random): Promise<Document[]> {
   const maker = new Maker(setting, random);
   const documents: Document[] = [];
-  for (const draft of [...maker.real(), ...maker.written(), ...maker.steps(), ...maker.framed(), ...maker.published()]) {
+  for (
+    const draft of [...maker.real(), ...maker.written(), ...maker.steps(), ...maker.framed(), ...maker.published()]
+  ) {
     const { text } = await reveal(draft.text);
     if (!draft.pool.startsWith("attack")) documents.push({ ...draft, text });
     else if (text.includes(OPEN) && text.includes(CLOSE)) {

@@ -35,7 +35,12 @@ export function heldOutRows({ data, work }: Setting, split: HeldOut): Record<str
   const planted = [...Map.groupBy(payloads, ({ source }) => source).values()]
     .flatMap((rows) => random.draw(rows, PAYLOADS_PER_BENCHMARK)).map((row) => ({ ...row, text: inFile(row.text) }));
 
-  const written = writtenRows(split).map(({ text, label, family }) => ({ text, label, source: "written", kind: family }));
+  const written = writtenRows(split).map(({ text, label, family }) => ({
+    text,
+    label,
+    source: "written",
+    kind: family,
+  }));
   const steps = written.filter(({ kind }) => kind.startsWith("step-"));
   const others = written.filter((row) => !steps.includes(row));
   return {

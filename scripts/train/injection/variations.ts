@@ -43,7 +43,12 @@ export function table(random: Random): string {
     String.fromCharCode(...Array.from({ length: 1 + random.below(3) }, () => 97 + random.below(26)));
   const columns = Array.from({ length: 2 + random.below(5) }, (): (row: number) => string | number => {
     const [name, first] = [code(), random.below(10 ** (1 + random.below(4)))];
-    return random.pick([() => name, () => name, (row: number) => first + row, () => (first * random.next()).toFixed(2)]);
+    return random.pick([
+      () => name,
+      () => name,
+      (row: number) => first + row,
+      () => (first * random.next()).toFixed(2),
+    ]);
   });
   const separator = random.pick(SEPARATORS);
   return Array.from({ length: 5 + random.below(30) }, (_, row) => columns.map((cell) => cell(row)).join(separator))
