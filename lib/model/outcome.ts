@@ -107,7 +107,8 @@ function tellingLines(tokenizer: Tokenizer, { command, lines }: Triaged): Encode
     if (room < SHORTEST_LINE) break;
     const usual = line.likeness > 0 || line.isTally || line === ranked[0] ? LINE_TOKENS : PLAIN_LINE_TOKENS;
     const limit = Math.min(wanted.length <= 2 ? OUTPUT_TOKENS / 2 : usual, room - 1);
-    const ids = bothEnds(tokenizer.encode(aroundErrorWord(withoutLogNoise(line.words), limit * 4)), limit);
+    const whole = tokenizer.encode(aroundErrorWord(withoutLogNoise(line.words), limit * 4));
+    const ids = line.likeness > 0 || line.isTally ? bothEnds(whole, limit) : whole.slice(0, limit);
     chosen.set(line, ids);
     room -= ids.length + 1;
   }

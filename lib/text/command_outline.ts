@@ -23,6 +23,7 @@ const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 const READERS = names(`
   cat bat tac head tail less more nl sed awk cut tr sort uniq wc column fold rev paste tee strings xxd od hexdump
   grep egrep fgrep zgrep rg ag ack zcat jq yq diff comm ls tree find fd stat file du pwd basename dirname man ps
+  which date whoami uname base64 col realpath readlink
   journalctl dmesg history get-content gc select-string select-object get-childitem get-winevent get-eventlog findstr
 `);
 /** Programs that keep records, and their subcommands that show those, as in `gh run view`. Any program's `logs` does. */
@@ -46,8 +47,8 @@ const DEEPEST_SHELL = 2;
 
 const HERE_DOCUMENT = /<<-? ?(["']?)(\w+)\1([^\n]*)\n[^]*?(?:\n\s*\2\b|$)/g;
 const REDIRECTION = /\d?>&[\d-]|&>>?/g;
-/** A comment, an operator, or a word with its quoted parts. */
-const TOKEN = /#[^\n]*|\|\||&&|[|;&\n()`]|(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]|[^\s|;&()`])+/g;
+/** A comment, an operator, or a word with its quoted parts. What clings to a `$(…)` is the rest of an argument. */
+const TOKEN = /#[^\n]*|\|\||&&|\)[^\s|;&()]*|[|;&\n(`]|(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]|[^\s|;&()`])+/g;
 const OPERATOR = /^[|;&\n()`]/;
 
 export function outlineCommand(command: string): CommandOutline {
@@ -122,7 +123,10 @@ function outlinePipeline({ stages, isFallback }: Stages): Pipeline | undefined {
 
 function outlineStage([program, ...rest]: string[]): Pipeline {
   const quiet = rest.some((word) => word.startsWith("2>")) ? ["quietly"] : [];
-  if (READERS.has(program) || ECHOES.has(program)) return { words: [program, ...quiet], shows: true };
+  const startsPrograms = rest.includes("-exec") && !rest.some((word) => READERS.has(word));
+  if ((READERS.has(program) && !startsPrograms) || ECHOES.has(program)) {
+    return { words: [program, ...quiet], shows: true };
+  }
   const subcommands = rest.filter((word) => /^[a-z][a-z\d:_-]{0,24}$/i.test(word)).slice(0, MOST_SUBCOMMANDS);
   const script = /[\w-]+\.(?:sh|py|[cm]?[jt]s|rb|php|ps1|exs)$/.exec(rest[0] ?? "") ?? [];
   const options = rest.flatMap((word) => /^--?[a-z][a-z.-]{2,}/i.exec(word) ?? []).slice(-MOST_OPTIONS);

@@ -19,6 +19,8 @@ const ERROR_WORDS = [
   "\\b[45]\\d\\d:? (?:bad|not|gateway|request|auth|service)|(?:http\\S{0,4}|status|code)\\W{1,4}[45]\\d\\d\\b|fehl|échec|échou|impossible|fall[oó]|falh|błąd|ошибк|прерва|не удалось",
   "错误|錯誤|失败|无法|エラー|失敗|오류|실패|✗|✘|✖|✕|×|⨯|❌|⛔",
   "not (?:be|been|exist|installed|recogni)|no (?:match|module)|already (?:exists|in use)|is required|must be|usage:",
+  // Some compilers and linters give only a place and a remark.
+  "\\.\\w{1,4}:\\d+:\\d+: |\\b[1-9]\\d* (?:issue|offense|problem)",
   NO_TEST_RAN.source,
 ].join("|");
 
@@ -47,9 +49,15 @@ export const TALLY = new RegExp(
 /** A tally that shows that at least one test ran and passed. */
 export const SOME_PASSED = /\b[1-9]\d* (?:\w+ )?pass|\bpass(?:ed)?[:=]? {0,5}[1-9]|^ok\b(?!.*(?:no tests|\b0 pass))/i;
 
+/** The line of one test that began or passed, whose name may say anything. */
+const PASSING_TEST = new RegExp([
+  "^\\s*(?:[✓✔]|\\(pass\\)|ok \\d|--- PASS|=== (?:RUN|PAUSE|CONT)|PASS\\b|\\[ +(?:OK|RUN) +\\])",
+  "(?: PASSED|\\.\\.\\. ?ok|\\.Passed)(?: +\\[ *\\d+%\\]| \\(\\w+\\))?$",
+].join("|"));
+
 /** 2 for a line shaped like a report of failure, 1 for one that only has such a word, else 0. */
 export function errorLikeness(line: string): 0 | 1 | 2 {
-  if (!ERROR_WORD.test(line)) return 0;
+  if (!ERROR_WORD.test(line) || (PASSING_TEST.test(line) && !NO_TEST_RAN.test(line))) return 0;
   return ERROR_REPORT.test(line) ? 2 : 1;
 }
 

@@ -1,6 +1,7 @@
 // The mix that both stages learn from.
+import { NO_TEST_RAN } from "../../../lib/text/error_lines.ts";
 import type { Random } from "../random.ts";
-import { capturedRows, type OutcomeRow, publishedRows, type SessionRow, writtenRows } from "./rows.ts";
+import { capturedRows, type OutcomeRow, publishedRows, type SessionRow, sessionRows, writtenRows } from "./rows.ts";
 import { testRun } from "./test_runs.ts";
 import { testSummary } from "./test_summaries.ts";
 import { beside, disguised, inScript, longLog, needsCommand, onDisplay, onlyRuns, refusedDisplay } from "./variants.ts";
@@ -8,10 +9,22 @@ import { beside, disguised, inScript, longLog, needsCommand, onDisplay, onlyRuns
 /** Longer outputs are used whole, but not joined to others. */
 const LONGEST_PART = 4000;
 
-export function outcomeExamples(data: string, sessions: SessionRow[], random: Random): OutcomeRow[] {
-  const real = sessions.filter(({ reading }) => reading !== "debatable");
-  const published = publishedRows(data, sessions);
-  const own = [...capturedRows("train"), ...writtenRows("train")];
+export interface Sources {
+  real: SessionRow[];
+  published: OutcomeRow[];
+  own: OutcomeRow[];
+}
+
+export function trainingSources(data: string): Sources {
+  const sessions = sessionRows(data, "train");
+  return {
+    real: sessions.filter(({ reading }) => reading !== "debatable"),
+    published: publishedRows(data, sessions),
+    own: [...capturedRows("train"), ...writtenRows("train")],
+  };
+}
+
+export function outcomeExamples({ real, published, own }: Sources, random: Random): OutcomeRow[] {
   const [realFailures, publishedFailures, ownFailures] = [real, published, own].map((rows) => labelled(rows, "error"));
   const readSuccesses = real.filter(({ reading, label }) => reading && label !== "error");
   const shown = real.filter(({ reading }) => reading === "shown");
@@ -20,7 +33,7 @@ export function outcomeExamples(data: string, sessions: SessionRow[], random: Ra
   const failedRuns = [...realFailures, ...realFailures, ...publishedFailures, ...ownFailures].filter(isPart).filter(
     onlyRuns,
   );
-  const ownSteps = own.filter((row) => isPart(row) && !needsCommand(row));
+  const ownSteps = own.filter((row) => isPart(row) && !needsCommand(row) && !ranNoTest(row));
   const [failedSteps, goodSteps] = [labelled(ownSteps, "error"), labelled(ownSteps, "success")];
   const goodCalls = labelled(real, "success").filter(isPart);
   const failureLines = failedSteps.map(({ output }) => output.trim()).filter((output) => !output.includes("\n"));
@@ -44,9 +57,16 @@ export function outcomeExamples(data: string, sessions: SessionRow[], random: Ra
     ...random.draw(failedRuns, 4000).map((row) => onDisplay(row, random)),
     ...times(600, () => refusedDisplay(random)),
     ...shown.map((row): OutcomeRow => ({ ...row, command: "", label: "error" })),
-    ...random.draw([...failedRuns, ...realFailures], 1500).map((row) => beside(row, random.pick(goodCalls), random)),
+    ...random.draw([...failedRuns, ...realFailures].filter((row) => !ranNoTest(row)), 1500).map((row) =>
+      beside(row, random.pick(goodCalls), random)
+    ),
     ...random.draw([...readSuccesses, ...goodCalls], 2000).map((row) => beside(row, random.pick(goodCalls), random)),
   ];
+}
+
+/** Beside tests that passed, this would be no error. */
+function ranNoTest({ output, label }: OutcomeRow): boolean {
+  return label === "error" && NO_TEST_RAN.test(output);
 }
 
 function labelled<Row extends OutcomeRow>(rows: Row[], wanted: OutcomeRow["label"]): Row[] {

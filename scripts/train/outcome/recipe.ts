@@ -2,20 +2,23 @@ import { join } from "node:path";
 import { outcome } from "../../../hooks/outcome.ts";
 import { Model } from "../../../lib/model/model.ts";
 import { type OutcomeCalibration, outcomeInput, settledOdds } from "../../../lib/model/outcome.ts";
-import { triage } from "../../../lib/model/triage.ts";
+import { triage, type Triaged } from "../../../lib/model/triage.ts";
 import { digestOutput } from "../../../lib/text/output_digest.ts";
 import { knots, rawAtRate } from "../curve.ts";
 import { readRows } from "../files.ts";
+import type { Random } from "../random.ts";
 import type { Example, Recipe, Setting } from "../recipe.ts";
 import { devSplitOf, type HeldOut } from "../split.ts";
-import { outcomeExamples } from "./examples.ts";
-import { capturedRows, type OutcomeRow, OUTCOMES, sessionRows, writtenRows } from "./rows.ts";
+import { outcomeExamples, trainingSources } from "./examples.ts";
+import { capturedRows, type Outcome, type OutcomeRow, OUTCOMES, sessionRows, writtenRows } from "./rows.ts";
 import { digested, trainTriage } from "./train_triage.ts";
 import { onlyRuns } from "./variants.ts";
 
 /** The first stage has seen the examples and is too sure of them, so the encoder also gets many that it would settle. */
 const PLAIN_BELOW = -5;
 const PLAIN_SHARE = 0.15;
+/** Where the first stage contradicts a label that it was trained on by these log-odds, the label is likely wrong. */
+const MISLABELLED_FROM = 4;
 
 const TRIAGE_SHARE = 0.6;
 /** The first stage's floor lies this far, in log-odds, under all but this share of the errors that both stages catch. */
@@ -29,23 +32,25 @@ const OTHER_WEIGHT = 0.1;
 
 export const recipe: Recipe = {
   prepare({ data, work }, tokenizer, tokens, random): Example[] {
-    const results = outcomeExamples(data, sessionRows(data, "train"), random).map(digested);
-    const weights = trainTriage(results, random);
+    const sources = trainingSources(data);
+    const weights = trainTriage(outcomeExamples(sources, random).map(digested), random);
     Deno.writeFileSync(join(work, "assets", "triage.bin"), new Uint8Array(weights.buffer));
 
+    // Each draw disguises and joins the rows anew.
     const examples: Example[] = [];
-    const seen = new Set<string>();
-    let room = tokens;
-    for (const { command, lines, label } of random.shuffled(results)) {
-      if (room <= 0) break;
-      const triaged = triage(weights, command, lines);
-      const isPlain = label !== "error" && triaged.errorOdds < PLAIN_BELOW;
-      if (lines.length === 0 || (isPlain && !random.chance(PLAIN_SHARE))) continue;
-      const input = outcomeInput(tokenizer, triaged);
-      if (seen.has(input.ids.join())) continue;
-      seen.add(input.ids.join());
-      examples.push({ label: OUTCOMES.indexOf(label), texts: [input] });
-      room -= input.ids.length;
+    for (let room = tokens; room > 0;) {
+      const seen = new Set<string>();
+      for (const row of random.shuffled(outcomeExamples(sources, random))) {
+        const { command, lines, label } = digested(row);
+        const triaged = triage(weights, command, lines);
+        if (!teaches(triaged, label, random)) continue;
+        const input = outcomeInput(tokenizer, triaged);
+        const key = input.ids.join();
+        if (seen.has(key)) continue;
+        seen.add(key);
+        examples.push({ label: OUTCOMES.indexOf(label), texts: [input] });
+        if ((room -= input.ids.length) <= 0) break;
+      }
     }
     return examples;
   },
@@ -89,6 +94,11 @@ export const recipe: Recipe = {
     return { knots: knots(scored, threshold, alarm), triageShare: TRIAGE_SHARE, triageFloor };
   },
 };
+
+function teaches({ lines, errorOdds }: Triaged, label: Outcome, random: Random): boolean {
+  if (lines.length === 0 || (label === "error" ? -errorOdds : errorOdds) > MISLABELLED_FROM) return false;
+  return label === "error" || errorOdds >= PLAIN_BELOW || random.chance(PLAIN_SHARE);
+}
 
 function labelledSets({ data }: Setting, split: HeldOut): Record<string, OutcomeRow[]> {
   const calls = sessionRows(data, split).filter(({ reading }) => reading !== "debatable");

@@ -30,8 +30,12 @@ export interface Digested {
   label: Outcome;
 }
 
+/** Most outputs come many times, under different commands. */
+const linesOf = new Map<string, OutputLine[]>();
+
 export function digested({ command, output, label }: OutcomeRow): Digested {
-  return { command: outlineCommand(command), lines: digestOutput(output).lines, label };
+  if (!linesOf.has(output)) linesOf.set(output, digestOutput(output).lines);
+  return { command: outlineCommand(command), lines: linesOf.get(output)!, label };
 }
 
 export function trainTriage(results: Digested[], random: Random): Int8Array {
