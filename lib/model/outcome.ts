@@ -1,6 +1,6 @@
 // What the encoder reads of a command and its output, and which lines are the evidence. Training uses this same code.
 import type { CommandOutline } from "../text/command_outline.ts";
-import { aroundErrorWord, SOME_PASSED } from "../text/error_lines.ts";
+import { errorWordAt, SOME_PASSED } from "../text/error_lines.ts";
 import type { Place } from "../text/lines.ts";
 import type { Knots } from "./calibration.ts";
 import { SEPARATOR, type Tokenizer } from "./tokenizer.ts";
@@ -31,7 +31,7 @@ const OUTPUT_TOKENS = 100;
 const LINE_TOKENS = 28;
 /** A line without an error word is read only for its gist. */
 const PLAIN_LINE_TOKENS = 16;
-const SHORTEST_LINE = 6;
+const SHORTEST_LINE = 8;
 
 const MOST_FINDINGS = 5;
 /** In log-odds: a line that scores above the first, or within the second of the worst line, shows the failure too. */
@@ -107,13 +107,22 @@ function tellingLines(tokenizer: Tokenizer, { command, lines }: Triaged): Encode
     if (room < SHORTEST_LINE) break;
     const usual = line.likeness > 0 || line.isTally || line === ranked[0] ? LINE_TOKENS : PLAIN_LINE_TOKENS;
     const limit = Math.min(wanted.length <= 2 ? OUTPUT_TOKENS / 2 : usual, room - 1);
-    const whole = tokenizer.encode(aroundErrorWord(withoutLogNoise(line.words), limit * 4));
-    const ids = line.likeness > 0 || line.isTally ? bothEnds(whole, limit) : whole.slice(0, limit);
+    const ids = lineTokens(tokenizer, line, limit);
     chosen.set(line, ids);
     room -= ids.length + 1;
   }
   return lines.filter((line) => chosen.has(line))
     .map((line) => marked([...chosen.get(line)!, SEPARATOR], markOf(line, command)));
+}
+
+/** What follows the error word comes before what leads up to it. */
+function lineTokens(tokenizer: Tokenizer, { words, likeness, isTally }: ScoredLine, limit: number): number[] {
+  const encode = (text: string): number[] => tokenizer.encode(withoutLogNoise(text));
+  if (likeness === 0 && !isTally) return encode(words).slice(0, limit);
+  const at = errorWordAt(words);
+  const [lead, rest] = [encode(words.slice(0, at)), encode(words.slice(at))];
+  const before = bothEnds(lead, Math.max(Math.ceil(limit / 2), limit - rest.length));
+  return [...before, ...bothEnds(rest, limit - before.length)];
 }
 
 function markOf(line: ScoredLine, command: CommandOutline): number {

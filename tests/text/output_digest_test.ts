@@ -33,7 +33,7 @@ Deno.test("colours go, and of a progress bar only the states that repeat the las
 Deno.test("a failure's line and offsets are true under any line ending", () => {
   for (const ending of ["\n", "\r\n", "\r"]) {
     const output = `${progress(3000)}\x1b[31mfatal\x1b[0m: no room\n${progress(2000)}`.replaceAll("\n", ending);
-    const [{ line, start, end, words }] = digestOf(output).failureLines;
+    const [{ line, start, end, words }] = digestOf(output).lines.filter(({ likeness }) => likeness === 2);
     assert.deepEqual([line, words, output.slice(start, end)], [
       3001,
       "fatal: no room",
