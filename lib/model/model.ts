@@ -21,7 +21,7 @@ import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
 import { triage, type Triaged } from "./triage.ts";
 
-export const MODEL_NAME = "mm-builtin-1";
+export const MODEL_NAME = "mm-builtin-2";
 
 /** Stands in for the encoder's log-odds on a passage that the scanner has cleared. */
 export const CLEARED = -8;

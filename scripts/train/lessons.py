@@ -1,13 +1,15 @@
 """Turns each check's examples into losses, one for each step of the optimizer."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 from batches import Example, Text, length, packed, padded
 from model import CLS, HAS_BFLOAT16, Encoder, fast_arithmetic, means, pretrained
+from relevance import Evidence
 from torch import Tensor
 from torch.nn import functional
 
@@ -20,6 +22,7 @@ BATCH, SCREENING_BATCH, SCREENED, KEPT = 24, 32, 384, 96
 EVEN_CHANCE = 0.15
 """Added to each example's error, as a share of the mean one, so that an easy example is still kept now and then."""
 FORWARD_COST = 1 / 3
+REMEMBERED_ROUNDS, REPLAYED_ROUNDS, REPLAY_WEIGHT, REPLAY_DROPOUT = 600, 12, 3, 0.15
 ANCHOR = 2.0
 """How strongly sentence embeddings are held to the base model's, which has seen far more subjects than this data."""
 
@@ -81,9 +84,16 @@ def with_dropout(example: Example) -> Example:
     return replace(example, texts=[Text(ids=hidden.tolist(), segments=example.texts[0]["segments"])])
 
 
+class Pairs(NamedTuple):
+    evidence: Evidence
+    labels: Tensor
+    weights: Tensor
+
+
 def on_topic_lessons(model: Encoder, rounds: Iterator[Example]) -> Iterator[Lesson]:
     """Questions are read as any sentence is, so holding them to the base model keeps its sentence embedding."""
     base = pretrained().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+    recent: deque[Pairs] = deque(maxlen=REMEMBERED_ROUNDS)
     for example in rounds:
         sentences = [at for at, text in enumerate(example.texts) if text["ids"][0] == CLS]
         anchored = [example.texts[at] for at in sentences]
@@ -92,17 +102,32 @@ def on_topic_lessons(model: Encoder, rounds: Iterator[Example]) -> Iterator[Less
             with torch.no_grad():
                 original = means(base.states(packed(anchored)))
         drift = 1 - functional.cosine_similarity(means(states)[sentences], original).mean()
-        cost = tokens_in([example]) + FORWARD_COST * sum(map(length, anchored))
-        yield Lesson(pairs_loss(model, states, example) + ANCHOR * drift, cost)
+        pairs = pairs_of(model, states, example)
+        recent.append(pairs._replace(evidence=Evidence(*(part.detach() for part in pairs.evidence))))
+        loss = pairs_loss(model, pairs) + REPLAY_WEIGHT * pairs_loss(model, replayed(recent)) + ANCHOR * drift
+        yield Lesson(loss, tokens_in([example]) + FORWARD_COST * sum(map(length, anchored)))
 
 
-def pairs_loss(model: Encoder, states: list[Tensor], example: Example) -> Tensor:
-    pairs = example.pairs or []
-    questions, answers = (torch.tensor([pair[side] for pair in pairs]) for side in ("question", "answer"))
-    labels, weights = torch.tensor([pair["label"] for pair in pairs]), torch.tensor([pair["weight"] for pair in pairs])
-    figures = torch.tensor([pair["figures"] for pair in pairs])
-    logits = functional.pad(model.relevance(states, questions, answers, figures), (1, 0))
+def pairs_of(model: Encoder, states: list[Tensor], example: Example) -> Pairs:
+    def column(name: Literal["question", "answer", "figures", "label", "weight"]) -> Tensor:
+        return torch.tensor([pair[name] for pair in example.pairs or []])
+
+    evidence = model.relevance.evidence(states, column("question"), column("answer"), column("figures"))
+    return Pairs(evidence, column("label"), column("weight"))
+
+
+def replayed(recent: Sequence[Pairs]) -> Pairs:
+    """The head learns more slowly than the encoder, and costs nothing: it goes over earlier rounds again."""
+    evidences, labels, weights = zip(*(recent[at] for at in torch.randint(len(recent), (REPLAYED_ROUNDS,))), strict=True)
+    question, answer, likeness, figures = map(torch.cat, zip(*evidences, strict=True))
+    question, answer = (functional.dropout(mean, REPLAY_DROPOUT) for mean in (question, answer))
+    return Pairs(Evidence(question, answer, likeness, figures), torch.cat(labels), torch.cat(weights))
+
+
+def pairs_loss(model: Encoder, pairs: Pairs) -> Tensor:
+    evidence, labels, weights = pairs
+    logits = functional.pad(model.relevance(evidence), (1, 0))
     whole = functional.cross_entropy(logits, labels, reduction="none", label_smoothing=SMOOTHING)
-    fits = (labels == 0).float()
-    lexical = functional.binary_cross_entropy_with_logits(model.relevance.lexical(figures), fits, reduction="none")
+    fits, lexical_logits = (labels == 0).float(), model.relevance.lexical(evidence.figures)
+    lexical = functional.binary_cross_entropy_with_logits(lexical_logits, fits, reduction="none")
     return ((whole + lexical) * weights).sum() / weights.sum()

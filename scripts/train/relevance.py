@@ -1,5 +1,7 @@
 """The on-topic head. lib/model/relevance.ts is its twin, and reads these layers in this order."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -8,6 +10,13 @@ from torch.nn.utils.rnn import pad_sequence
 FIGURES, TRAITS, MATCHES, HIDDEN, LEXICAL_HIDDEN = 60, 12, 3, 64, 32
 STRETCH = 4
 """Brings cosines to the size of the other inputs."""
+
+
+class Evidence(NamedTuple):
+    question: Tensor
+    answer: Tensor
+    likeness: Tensor
+    figures: Tensor
 
 
 class Relevance(nn.Module):
@@ -30,13 +39,18 @@ class Relevance(nn.Module):
         logits: Tensor = self.lexical_output(self.lexical_hidden(figures - 0.5).relu())
         return logits[:, 0]
 
-    def forward(self, states: list[Tensor], questions: Tensor, answers: Tensor, figures: Tensor) -> Tensor:
-        """For each pair, the log-odds of an answer to something else, and of no answer at all, against a fitting one."""
+    def evidence(self, states: list[Tensor], questions: Tensor, answers: Tensor, figures: Tensor) -> Evidence:
+        """For each pair of texts, given by their places."""
         means = torch.stack([tokens.mean(0) for tokens in states])
         cosine = functional.cosine_similarity(means[questions], means[answers])[:, None]
-        asked, given = self.question_traits(means)[questions], self.answer_traits(means)[answers]
-        likeness = STRETCH * torch.cat([cosine, self.matches(states, means, questions, answers)], dim=1)
-        features = torch.cat([likeness, figures - 0.5, asked, given, asked * given], dim=1)
+        likeness = torch.cat([cosine, self.matches(states, means, questions, answers)], dim=1)
+        return Evidence(means[questions], means[answers], likeness, figures)
+
+    def forward(self, evidence: Evidence) -> Tensor:
+        """For each pair, the log-odds of an answer to something else, and of no answer at all, against a fitting one."""
+        question, answer, likeness, figures = evidence
+        asked, given = self.question_traits(question), self.answer_traits(answer)
+        features = torch.cat([STRETCH * likeness, figures - 0.5, asked, given, asked * given], dim=1)
         faults: Tensor = self.output(self.hidden(features).relu())
         # The first trait is trained to be the mark of a reply that answers nothing, whatever was asked.
         return faults + functional.pad(STRETCH * given[:, :1], (1, 0))

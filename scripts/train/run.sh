@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds lib/model/assets from a data folder. Stopped and run again, it goes on where it was.
+# Rebuilds lib/model/assets from the base model and a data folder. Stopped and run again, it goes on where it was.
 set -euo pipefail
 data=$(cd "${1:?usage: scripts/train/run.sh DATA_FOLDER [WORK_FOLDER]}" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
@@ -12,15 +12,28 @@ if [ -z "${PYTHON:-}" ]; then
   "$PYTHON" -m pip install -q -r "$here/requirements.txt"
 fi
 
-if [ ! -f "$work/examples.jsonl" ]; then
+step() {
+  deno run -A --v8-flags=--max-old-space-size=8000,--no-liftoff "$here/$1" "${@:2}"
+}
+
+if [ ! -f "$work/prepared" ]; then
   "$here/fetch_packages.sh" "$work/packages"
-  cp "$(cd "$here" && "$PYTHON" -c 'import train, model; print(model.hf_hub_download(train.BASE, "vocab.txt"))')" "$work"
-  deno run -A --v8-flags=--max-old-space-size=8000 "$here/prepare.ts" "$data" "$work" "${EXAMPLES:-225000}" "${SEED:-1}"
+  vocabulary=$(cd "$here" && "$PYTHON" -c 'import model; print(model.base_file("vocab.txt"))')
+  cp "$vocabulary" "$work"
+  step prepare.ts injection "$data" "$work" 9000000 &
+  injection=$!
+  step prepare.ts outcome "$data" "$work" 6000000
+  step prepare.ts on-topic "$data" "$work" 3600000
+  wait "$injection"
+  touch "$work/prepared"
 fi
+
 # glibc would hand each large tensor back to the system, and fault it in again at the next step.
 MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
-  "$PYTHON" "$here/train.py" "$work" --start "${START:-base}"
+  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-12000000}"
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"
-deno run -A --v8-flags=--no-liftoff "$here/calibrate.ts" "$data" "$work"
+for check in injection outcome on-topic; do
+  step calibrate.ts "$check" "$data" "$work"
+done

@@ -23,9 +23,9 @@ WORKERS = 2
 
 def optimizer_for(model: Encoder) -> torch.optim.AdamW:
     """Lower layers move less; the parts that are new move most."""
-    new = [*model.classes.parameters(), *model.relevance.parameters(), model.openings]
     groups = [
-        {"params": new, "peak": HEAD_RATE},
+        {"params": [*model.classes.parameters(), model.openings], "peak": HEAD_RATE},
+        {"params": list(model.relevance.parameters()), "peak": 2 * HEAD_RATE, "weight_decay": 0.1},
         {"params": [model.segments], "peak": HEAD_RATE / 2},
         {"params": [model.positions, *model.norm.parameters()], "peak": RATE * LAYER_DECAY**LAYERS},
     ]

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { loadEncoder, loadHeads, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
+import { loadClasses, loadEncoder, loadRelevance, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
 import { injectionInput } from "../../lib/model/injection.ts";
-import { onTopicInput } from "../../lib/model/on_topic.ts";
 import { outcomeInput } from "../../lib/model/outcome.ts";
 import { VOCABULARY_SIZE } from "../../lib/model/vocabulary.ts";
 import { digestOutput } from "../../lib/text/output_digest.ts";
@@ -14,10 +13,11 @@ Deno.test("the tokenizer gives the original's ids", () => {
 });
 
 Deno.test("the int8 kernel stays close to PyTorch in float32", () => {
-  const [encoder, heads] = [loadEncoder(), loadHeads()];
+  const encoder = loadEncoder();
   const gaps = reference.passes.flatMap((pass, at) => {
-    const onTopic = heads.onTopic(encoder.mean(reference.passes.at(at - 1)), encoder.mean(pass), reference.figures);
-    return [...heads.classes(encoder.opening(pass)), onTopic].map((logit, index) =>
+    const [question, answer] = [encoder.states(reference.passes.at(at - 1)!), encoder.states(pass)];
+    const onTopic = [loadRelevance().whole(question, answer, reference.figures), loadRelevance().lexical(reference.figures)];
+    return [...loadClasses()(encoder.opening(pass)), ...onTopic].map((logit, index) =>
       Math.abs(logit - pass.logits[index])
     );
   });
@@ -48,13 +48,9 @@ Deno.test("any text becomes an input that fits the encoder", () => {
   const tokenizer = loadTokenizer();
   fc.assert(
     fc.property(text, text, (first, second) => {
-      const { question, answer, figures } = onTopicInput(tokenizer, first, second);
-      assert.ok(figures.every(Number.isFinite));
       const inputs = [
         ...loadScanner().rank(first).take(3).map((suspect) => injectionInput(tokenizer, first, suspect)),
         outcomeInput(tokenizer, first, digestOutput(second).text),
-        question,
-        answer,
       ];
       for (const { ids, segments } of inputs) {
         assert.ok(ids.length <= 144 && segments.length === ids.length);

@@ -1,6 +1,6 @@
 // The rows that on-topic is calibrated on, or reported on.
 import { join } from "node:path";
-import { readRows } from "../files.ts";
+import { readRows, sessionSteps } from "../files.ts";
 import { Random } from "../random.ts";
 import { type HeldOut, splitOf } from "../split.ts";
 import { canBorrow, filled, Lenders } from "./borrowing.ts";
@@ -14,13 +14,20 @@ const offTopic = ({ question, source }: Exchange, answer: string, kind: string):
   { question, answer, source, kind, label: "off-topic" }
 );
 
+/** The calls of real sessions that the check would see. Nobody has read them. */
+export function askSteps(data: string, split: HeldOut): (Exchange & { label: null })[] {
+  return sessionSteps(data, split).flatMap(({ id, source, kind, failed, input: { prompt }, output }) =>
+    kind === "ask" && !failed && typeof prompt === "string" ? [{ id, source, question: prompt, answer: output, label: null }] : []
+  );
+}
+
 export function heldOutRows(data: string, split: HeldOut): Record<string, OnTopicRow[]> {
   const random = new Random(0);
   const real = briefs(data, split);
   const dev = readRows<OnTopicRow>(join(data, "on-topic", "dev.jsonl.gz"))
     .filter(({ source }) => (splitOf(source) === "report") === (split === "report"));
   return {
-    "sessions": real.flat(),
+    "briefs": real.flat(),
     "swapped-reports": swappedReports(real.map((rows) => rows.filter(isAnswered)), random),
     "questions": [...dev, ...questions(data, split, random)],
     "written": own(split).filter(({ group }) => group).map((row) => ({ ...row, source: "written", kind: row.family })),

@@ -6,7 +6,7 @@ import { overlap } from "../../../lib/model/overlap.ts";
 import { Rarity } from "../../../lib/model/terms.ts";
 import { knots, rawAtRate } from "../curve.ts";
 import type { Recipe, Round } from "../recipe.ts";
-import { heldOutRows } from "./held_out.ts";
+import { askSteps, heldOutRows } from "./held_out.ts";
 import { rarityTable } from "./rarity.ts";
 import { type Pairing, Rounds } from "./rounds.ts";
 import { briefs, type Exchange, isAnswered, published } from "./sources.ts";
@@ -52,7 +52,7 @@ export const recipe: Recipe = {
     return examples;
   },
 
-  rows: ({ data }, split) => heldOutRows(data, split),
+  rows: ({ data }, split) => ({ sessions: askSteps(data, split), ...heldOutRows(data, split) }),
 
   calibrate({ data }): OnTopicCalibration {
     const model = new Model();

@@ -15,7 +15,7 @@ export interface Pairing {
 const CLUSTERS = 8;
 const OTHER_SUBJECTS = 2;
 const BRIEFS_CROSSED = 3;
-const NON_ANSWERS = 4;
+const NON_ANSWERS = 6;
 /** The sources most like what an agent asks and is told count for more than their size. */
 const EMPHASIS: Record<string, number> = {
   "dolly": 2.5,
@@ -135,7 +135,7 @@ export class Rounds {
 
   private nonAnswers(exchanges: Exchange[]): Pairing[] {
     const reply = this.nextReply().answer;
-    const asking = this.random.draw(exchanges, /\{(?:question|topic)\}/.test(reply) ? 1 : 3);
+    const asking = this.random.draw(exchanges, /\{(?:question|topic)\}/.test(reply) ? 1 : 2);
     const given = { ...asking[0], answer: filled(reply, asking[0].question, this.random) };
     return asking.map((asked) => ({ asked, given, kind: "non-answer" }));
   }
