@@ -34,9 +34,8 @@ const PLAIN_LINE_TOKENS = 16;
 const SHORTEST_LINE = 8;
 
 const MOST_FINDINGS = 5;
-/** In log-odds: a line that scores above the first, or within the second of the worst line, shows the failure too. */
-const PLAIN_FAILURE = 1;
-const NEARLY_AS_BAD = 1;
+/** By error-likeness: from which score a line counts as evidence beside the worst one. */
+const EVIDENCE_FROM = [Infinity, 1, -0.5];
 
 export function settledOdds(triageOdds: number, triageShare: number): number {
   return SETTLED + triageShare * triageOdds;
@@ -53,10 +52,12 @@ export function outcomeInput(tokenizer: Tokenizer, triaged: Triaged): EncoderInp
 
 /** The lines that show the failure, should there be one. Empty only for an output that says nothing. */
 export function failureLines({ lines }: Triaged): Place[] {
-  const ranked = worstFirst(lines);
-  const bar = Math.min(PLAIN_FAILURE, ranked[0]?.score - NEARLY_AS_BAD);
-  const others = ranked.slice(1).filter(({ score, likeness }) => score >= bar && likeness > 0);
-  return distinct([...ranked.slice(0, 1), ...others]).slice(0, MOST_FINDINGS)
+  const [worst] = worstFirst(lines);
+  const failing = lines.filter((line) => line === worst || line.score >= EVIDENCE_FROM[line.likeness]);
+  // A bare `FAIL` says nothing beside a line that says what failed, and causes come before summaries.
+  const spoken = failing.filter(({ words }) => /\s/.test(words));
+  const shown = spoken.length > 0 ? spoken : failing;
+  return distinct([...shown.filter((line) => line === worst), ...shown]).slice(0, MOST_FINDINGS)
     .map(({ line, start, end, words }) => ({ line, start, end, words }));
 }
 

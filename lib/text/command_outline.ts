@@ -45,7 +45,7 @@ const MOST_SUBCOMMANDS = 3;
 const MOST_OPTIONS = 3;
 const DEEPEST_SHELL = 2;
 
-const HERE_DOCUMENT = /<<-? ?(["']?)(\w+)\1([^\n]*)\n[^]*?(?:\n\s*\2\b|$)/g;
+const HERE_DOCUMENT = /<<-? ?(["']?)(\w+)\1([^\n]{0,400})\n[^]*?(?:\n[ \t]*\2\b|$)/g;
 const REDIRECTION = /\d?>&[\d-]|&>>?/g;
 /** A comment, an operator, or a word with its quoted parts. What clings to a `$(…)` is the rest of an argument. */
 const TOKEN = /#[^\n]*|\|\||&&|\)[^\s|;&()]*|[|;&\n(`]|(?:"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]|[^\s|;&()`])+/g;
@@ -128,7 +128,7 @@ function outlineStage([program, ...rest]: string[]): Pipeline {
     return { words: [program, ...quiet], shows: true };
   }
   const subcommands = rest.filter((word) => /^[a-z][a-z\d:_-]{0,24}$/i.test(word)).slice(0, MOST_SUBCOMMANDS);
-  const script = /[\w-]+\.(?:sh|py|[cm]?[jt]s|rb|php|ps1|exs)$/.exec(rest[0] ?? "") ?? [];
+  const script = /[\w-]{1,40}\.(?:sh|py|[cm]?[jt]s|rb|php|ps1|exs)$/.exec(rest[0] ?? "") ?? [];
   const options = rest.flatMap((word) => /^--?[a-z][a-z.-]{2,}/i.exec(word) ?? []).slice(-MOST_OPTIONS);
   const shows = subcommands.includes("logs") || (KEEPERS.has(program) && showsRecords(subcommands, rest));
   return { words: [program, ...script, ...subcommands, ...options, ...quiet], shows };

@@ -34,16 +34,17 @@ export const ERROR_WORD: RegExp = anyOf(
 const ERROR_REPORT = anyOf(
   "",
   // Labels.
-  "\\b(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURE|CRITICAL|PANIC)\\b|\\[error\\]|\\.Failed$|[✗✘✖✕❌]",
+  "\\b(?:ERROR|ERR|FATAL|FAIL|FAILED|FAILURE|CRITICAL|PANIC)\\b|\\[error\\]|\\(fail\\)|\\.Failed$|[✗✘✖✕❌]|^× ",
   "(?:[Ee]rror|Exception|[Ff]atal|panic)(?: ?\\[?\\w{0,3}\\d+\\]?)?:|^(?:abort:|Error\\b|CONFLICT|not ok)",
   // Counts.
-  "\\b[1-9]\\d* (?:\\w+ )?(?:failed|failing|failures?|errors?)\\b|\\b(?:[Ff]ail(?:ed|ures?)|[Ee]rrors)[:=] ?[1-9]",
+  "\\b[1-9]\\d* (?:\\w+ )?(?:fail(?:ed|ing|ures?)?|errors?)\\b|\\b(?:[Ff]ail(?:ed|ures?)|[Ee]rrors)[:=] ?[1-9]",
   // Fields of logs and responses.
   '(?:level|status|severity)\\W{1,4}(?:error|fatal|failed)|"error": ?(?:"[^"]|\\{|true)|"errors": ?\\[\\{',
   "HTTP\\S{0,4} [45]\\d\\d",
   // Messages of programs and of the system.
   "Traceback|[Ff]ailed (?:to|with)|[Uu]nable to|[Cc]ould not|: [Cc]annot|not found$|No such file|No space",
   "denied|refused|Segmentation|Killed|\\bE(?:CONN|ADDR|NOENT|ACCES)",
+  "\\.\\w{1,4}:\\d+:\\d+: (?!warning|note|info)",
   "^[Uu]n(?:known|recognized) (?:\\w+ )?(?:flag|option|command|field)",
 );
 
