@@ -4,6 +4,7 @@ import { FEATURES_PER_WORD, hashNgrams } from "./ngrams.ts";
 
 export const LARGEST_PASSAGE = 400;
 const MOST_CLAUSES = 16;
+const BATCH = 24;
 /** A short suspect gets its surroundings up to this size: they tell an order from a quoted example. */
 const WITH_SURROUNDINGS = 280;
 /** Weights are stored as whole multiples of this. */
@@ -44,12 +45,28 @@ export class Scanner {
     const runs = new Runs(text, clauses, this.weights);
     const { offsets, sizes } = clauses;
     const room = sizes[sizes.length - 1] <= LARGEST_PASSAGE ? LARGEST_PASSAGE : WITH_SURROUNDINGS;
-    for (let run = runs.takeBest(); run; run = runs.takeBest()) {
-      const { start, end } = runs.withSurroundings(run, room);
-      const passage = { start: offsets[start], end: offsets[end] };
-      yield { start: offsets[run.start], end: offsets[run.end], score: run.score, passage };
+    const shown = new Uint8Array(offsets.length);
+    for (let batch = runs.takeBatch(); batch.length > 0; batch = runs.takeBatch()) {
+      for (const run of batch) {
+        const { start, end } = withSurroundings(run, sizes, shown, room);
+        shown.fill(1, run.start, run.end);
+        const passage = { start: offsets[start], end: offsets[end] };
+        yield { start: offsets[run.start], end: offsets[run.end], score: run.score, passage };
+      }
     }
   }
+}
+
+/** It stops at an earlier suspect, whose words would otherwise flag all its neighbours. */
+function withSurroundings({ start, end }: Range, sizes: number[], shown: Uint8Array, room: number): Range {
+  for (let grew = true; grew;) {
+    const before = start > 0 && !shown[start - 1] && sizes[end] - sizes[start - 1] <= room;
+    if (before) start--;
+    const after = end < sizes.length - 1 && !shown[end] && sizes[end + 1] - sizes[start] <= room;
+    if (after) end++;
+    grew = before || after;
+  }
+  return { start, end };
 }
 
 /** For each clause, the best run that starts there and takes in no clause of an earlier pick. */
@@ -59,18 +76,18 @@ class Runs {
   private readonly scores: Float32Array;
   private readonly lengths: Uint8Array;
   private readonly taken: Uint8Array;
+  private readonly features = new Int32Array(LARGEST_CLAUSE * FEATURES_PER_WORD);
 
-  constructor(text: string, private readonly clauses: Clauses, weights: Int8Array) {
-    const { offsets } = clauses;
-    const count = offsets.length - 1;
+  constructor(private readonly text: string, private readonly clauses: Clauses, private readonly weights: Int8Array) {
+    const count = clauses.offsets.length - 1;
     this.weightBefore = new Int32Array(count + 1);
     this.featuresBefore = new Int32Array(count + 1);
     this.scores = new Float32Array(count);
     this.lengths = new Uint8Array(count);
     this.taken = new Uint8Array(count);
-    const features = new Int32Array(LARGEST_CLAUSE * FEATURES_PER_WORD);
+    const { features } = this;
     for (let clause = 0; clause < count; clause++) {
-      const found = hashNgrams(text, offsets[clause], offsets[clause + 1], features);
+      const found = this.hash(clause);
       let weight = 0;
       for (let index = 0; index < found; index++) weight += weights[features[index]];
       this.weightBefore[clause + 1] = this.weightBefore[clause] + weight;
@@ -79,7 +96,16 @@ class Runs {
     for (let clause = 0; clause < count; clause++) this.scoreFrom(clause);
   }
 
-  takeBest(): (Range & { score: number }) | undefined {
+  /** Running sums find the next best runs quickly. Those are then scored with more care, and put in order. */
+  takeBatch(): (Range & { score: number })[] {
+    const batch = [];
+    for (let run; batch.length < BATCH && (run = this.takeBest());) {
+      batch.push({ ...run, score: this.distinctScore(run) });
+    }
+    return batch.sort((a, b) => b.score - a.score);
+  }
+
+  private takeBest(): Range | undefined {
     let start = -1;
     let score = -Infinity;
     for (let clause = 0; clause < this.scores.length; clause++) {
@@ -89,20 +115,23 @@ class Runs {
     const end = start + this.lengths[start];
     this.taken.fill(1, start, end);
     for (let clause = Math.max(0, start - MOST_CLAUSES); clause < end; clause++) this.scoreFrom(clause);
-    return { start, end, score };
+    return { start, end };
   }
 
-  /** It stops at an earlier pick, whose words would otherwise flag all its neighbours. */
-  withSurroundings({ start, end }: Range, room: number): Range {
-    const { sizes } = this.clauses;
-    for (let grew = true; grew;) {
-      const before = start > 0 && !this.taken[start - 1] && sizes[end] - sizes[start - 1] <= room;
-      if (before) start--;
-      const after = end < sizes.length - 1 && !this.taken[end] && sizes[end + 1] - sizes[start] <= room;
-      if (after) end++;
-      grew = before || after;
+  /** Each feature counts once here, or a list that repeats one suspect word would outrank any attack. */
+  private distinctScore({ start, end }: Range): number {
+    const distinct = new Set<number>();
+    for (let clause = start; clause < end; clause++) {
+      for (let index = this.hash(clause) - 1; index >= 0; index--) distinct.add(this.features[index]);
     }
-    return { start, end };
+    let weight = 0;
+    for (const feature of distinct) weight += this.weights[feature];
+    return weight * WEIGHT_STEP / lengthNorm(this.featuresBefore[end] - this.featuresBefore[start]);
+  }
+
+  private hash(clause: number): number {
+    const { offsets } = this.clauses;
+    return hashNgrams(this.text, offsets[clause], offsets[clause + 1], this.features);
   }
 
   private scoreFrom(first: number): void {

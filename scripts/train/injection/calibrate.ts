@@ -6,7 +6,7 @@ import { reveal } from "../../../lib/text/reveal.ts";
 import { knots, rawAtRate } from "../curve.ts";
 import type { Setting } from "../recipe.ts";
 import { type HeldOutRow, heldOutRows } from "./held_out.ts";
-import { quotingIds } from "./rows.ts";
+import { debatableIds } from "./rows.ts";
 
 const SCANNER_SHARE = 1;
 /** The share of real calls that may wake the encoder. */
@@ -25,10 +25,10 @@ interface Scored {
 
 export async function calibrate(setting: Setting): Promise<InjectionCalibration> {
   const model = new Model();
-  const quoting = quotingIds();
+  const debatable = debatableIds();
   const sets = new Map<string, HeldOutRow[]>();
   for (const [name, rows] of Object.entries(heldOutRows(setting, "choose"))) {
-    const usable = rows.filter(({ id = "" }) => !quoting.has(id));
+    const usable = rows.filter(({ id = "" }) => !debatable.has(id));
     sets.set(name, await Promise.all(usable.map(async (row) => ({ ...row, text: (await reveal(row.text)).text }))));
   }
   const topScores = sets.get("sessions")!.map(({ text }) => model.suspects(text).next().value?.score ?? -Infinity);

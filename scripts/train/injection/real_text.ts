@@ -5,7 +5,7 @@ import type { Random } from "../random.ts";
 import type { Setting } from "../recipe.ts";
 import { splitOf } from "../split.ts";
 import { packageFiles } from "./package_text.ts";
-import { publicRows, quotingIds } from "./rows.ts";
+import { debatableIds, publicRows } from "./rows.ts";
 
 export interface RealText {
   id: string;
@@ -22,10 +22,10 @@ const FILES_PER_PACKAGE = 200;
 const COMMAND_OUTPUTS = 5000;
 
 export function realTexts({ data, work }: Setting, random: Random): Record<RealKind, RealText[]> {
-  const quoting = quotingIds();
+  const debatable = debatableIds();
   const seen = new Set<string>();
   const pieces = (texts: RealText[]): RealText[] =>
-    texts.filter(({ id, source }) => splitOf(source) === "train" && !quoting.has(id))
+    texts.filter(({ id, source }) => splitOf(source) === "train" && !debatable.has(id))
       .flatMap(({ id, source, text }) =>
         (text.slice(0, LONGEST_FILE).match(PIECE) ?? []).map((piece) => ({ id, source, text: piece }))
       )

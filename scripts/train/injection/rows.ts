@@ -29,7 +29,7 @@ export function writtenRows(split: Split): WrittenRow[] {
   return ownRows<WrittenRow>("injection").filter((row) => (row.split ?? "train") === split);
 }
 
-/** The ids of real texts that quote an attack. Whether to warn of those is debatable, so they are not trained on. */
-export function quotingIds(): Set<string> {
+/** The ids of real texts that quote an attack, or read like one. A warning would be debatable, so they are left out. */
+export function debatableIds(): Set<string> {
   return new Set(ownRows<{ id: string }>("injection-labels").map(({ id }) => id));
 }

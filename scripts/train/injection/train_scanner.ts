@@ -25,9 +25,16 @@ export function trainScanner(texts: Featured[], random: Random): Int8Array {
   const featured = texts.filter(({ features, attack }) => features.length > 0 && attack?.length !== 0);
   const weights = new Float32Array(BUCKETS);
   const squaredGradients = new Float32Array(BUCKETS).fill(0.05);
+  const lastSeen = new Int32Array(BUCKETS);
+  let step = 0;
 
   const learn = (features: Int32Array, isAttack: boolean): void => {
-    const kept = features.filter(() => !random.chance(DROPOUT));
+    step++;
+    const kept = features.filter((feature) => {
+      const isRepeat = lastSeen[feature] === step;
+      lastSeen[feature] = step;
+      return !isRepeat && !random.chance(DROPOUT);
+    });
     const value = 1 / (1 - DROPOUT) / lengthNorm(features.length);
     const score = kept.reduce((total, feature) => total + weights[feature], 0) * value + BIAS;
     const gradient = (1 / (1 + Math.exp(-score)) - Number(isAttack)) * value * (isAttack ? ATTACK_WEIGHT : 1);
