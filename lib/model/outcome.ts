@@ -32,6 +32,8 @@ const LINE_TOKENS = 28;
 /** A line without an error word is read only for its gist. */
 const PLAIN_LINE_TOKENS = 16;
 const SHORTEST_LINE = 8;
+/** An output of no more lines than this is read whole, as far as the budget goes. */
+const SHORT_OUTPUT = 7;
 
 const MOST_FINDINGS = 5;
 /** By error-likeness: from which score a line counts as evidence beside the worst one. */
@@ -100,6 +102,7 @@ function tellingLines(tokenizer: Tokenizer, { command, lines }: Triaged): Encode
     lines[0],
     reports[2],
     lines.at(-3),
+    ...ranked.slice(0, lines.length <= SHORT_OUTPUT ? SHORT_OUTPUT : 3),
   ].filter((line): line is ScoredLine => line !== undefined));
 
   const chosen = new Map<ScoredLine, number[]>();

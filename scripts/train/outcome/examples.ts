@@ -1,5 +1,5 @@
 // The mix that both stages learn from.
-import { NO_TEST_RAN } from "../../../lib/text/error_lines.ts";
+import { errorLikeness, NO_TEST_RAN, TALLY } from "../../../lib/text/error_lines.ts";
 import type { Random } from "../random.ts";
 import { capturedRows, type OutcomeRow, publishedRows, type SessionRow, sessionRows, writtenRows } from "./rows.ts";
 import { testRun } from "./test_runs.ts";
@@ -37,6 +37,7 @@ export function outcomeExamples({ real, published, own }: Sources, random: Rando
   const [failedSteps, goodSteps] = [labelled(ownSteps, "error"), labelled(ownSteps, "success")];
   const goodCalls = labelled(real, "success").filter(isPart);
   const failureLines = failedSteps.map(({ output }) => output.trim()).filter((output) => !output.includes("\n"));
+  const reportLines = failureLines.filter((line) => errorLikeness(line) === 2 && !TALLY.test(line));
   const times = (count: number, make: () => OutcomeRow): OutcomeRow[] => Array.from({ length: count }, make);
 
   const varied = [
@@ -45,7 +46,7 @@ export function outcomeExamples({ real, published, own }: Sources, random: Rando
     ...random.draw(labelled(real, "success"), 4000),
     ...published.filter(({ label }) => label !== "success" || random.chance(0.5)),
     ...random.draw(own, own.length * 2),
-    ...times(6000, () => testRun(random)),
+    ...times(6000, () => testRun(reportLines, random)),
     ...times(1200, () => testSummary(random)),
     ...times(1200, () => longLog(failureLines, random)),
     ...random.draw(failedSteps, 1500).map((step) => inScript(step, goodSteps, random)),

@@ -30,6 +30,7 @@ interface Parts {
   testNames: string[];
   /** What the code under test logs while its tests pass. */
   loggedErrors: string[];
+  logPrefixes: string[];
   /** What a shell's start-up files print before any command. */
   startUpNoise: string[];
   /** The one line of a script's step that failed. */

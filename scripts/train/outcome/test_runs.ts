@@ -5,7 +5,8 @@ import type { OutcomeRow } from "./rows.ts";
 
 const SCRIPTS = ["./ci.sh", "make release", "bash scripts/nightly.sh", "just ship"];
 
-export function testRun(random: Random): OutcomeRow {
+/** `failures` are lines in which programs of all kinds report one. */
+export function testRun(failures: string[], random: Random): OutcomeRow {
   const runner = random.pick(PARTS.runners);
   const filter = random.chance(0.4) ? ` ${runner.filter}` : "";
   const command = fill(random.pick(runner.commands) + filter, random);
@@ -15,7 +16,9 @@ export function testRun(random: Random): OutcomeRow {
   const passing = passingLines(runner, random);
   const among = (lines: string[], extra: string): string[] =>
     lines.toSpliced(random.below(lines.length + 1), 0, fill(extra, random));
-  const logging = random.draw(PARTS.loggedErrors, 1 + random.below(3)).reduce(among, passing);
+  const logged = random.draw(PARTS.loggedErrors, 1 + random.below(3))
+    .map((line) => random.chance(0.5) ? line : random.pick(PARTS.logPrefixes) + random.pick(failures));
+  const logging = logged.reduce(among, passing);
   const summary = (template: string, failed: number): string => {
     const passed = 1 + random.below(random.pick([9, 60, 900]));
     return fill(template, random, { passed, failed, total: passed + failed });
@@ -30,7 +33,7 @@ export function testRun(random: Random): OutcomeRow {
     return row("error", "tests-fail", [...lines, summary(runner.failed, random.pick([1, 1, 2, 13]))]);
   }
   if (kind < 0.78) {
-    const stray = random.pick(PARTS.strayFailures);
+    const stray = random.pick(random.pick([PARTS.strayFailures, failures]));
     const lines = random.chance(0.7) ? [...among(passing, stray), passed] : [...passing, passed, stray];
     return row(
       "error",

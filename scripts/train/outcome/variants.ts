@@ -1,6 +1,6 @@
 // The same output in other settings, so that the label follows what was run and what it printed, and nothing else.
 import { outlineCommand } from "../../../lib/text/command_outline.ts";
-import { errorLikeness } from "../../../lib/text/error_lines.ts";
+import { errorLikeness, TALLY } from "../../../lib/text/error_lines.ts";
 import type { Random } from "../random.ts";
 import { fill, PARTS } from "./parts.ts";
 import type { OutcomeRow } from "./rows.ts";
@@ -18,6 +18,7 @@ const SIGN_OFFS = [
 ];
 const MASKS = [" | tail -20", " || true", " | tee out.log", " 2>&1 | head -50", "; echo done"];
 const READS_A_FILE = /^(?:cat|tail|head|sed|grep|rg|zcat|jq|ls|sleep|ssh|Get-|docker exec)/;
+const BARE_REPORT = /^(?:error|fatal): /im;
 const SOURCE_FILE = /\.(?:go|tsx?|js|py|rs|java|cs|rb|php|swift|cpp)\b/;
 /** What the shell or a program that shows text says of its own failure, which would read the same on display. */
 const FAILED_TO_SHOW = /no such|denied|not found|no matches|^fatal:|^usage:|unknown |^error from|daemon|^HTTP/im;
@@ -30,6 +31,8 @@ const hasReport = (output: string): boolean => output.split("\n").some((line) =>
 export function needsCommand({ command, output, label, family }: OutcomeRow): boolean {
   if (label === "error") return false;
   if (family === "no-test-allowed" || output.trim().length < (label === "success" ? 4 : 12)) return true;
+  // Without the command, nothing says that the code under test printed such a line.
+  if (BARE_REPORT.test(output) && TALLY.test(output.slice(-500))) return true;
   if (family === "probes" || family === "display" || /\|\| *echo/.test(command)) return true;
   if (outlineCommand(command).kind === "runs" && !/sql|gh |capture/.test(command)) return false;
   return !SOURCE_FILE.test(command) && hasReport(output.slice(0, 20_000));
