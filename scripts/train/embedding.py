@@ -42,7 +42,9 @@ def accuracy(model: Encoder, classes: list[list[Text]]) -> float:
     scores = []
     for _ in range(DRAWS):
         order = torch.randperm(OF_A_CLASS)
-        shown, asked = ((vectors[:, at].flatten(0, 1), labels[:, at].flatten()) for at in (order[:SHOTS], order[SHOTS:]))
+        shown, asked = (
+            (vectors[:, at].flatten(0, 1), labels[:, at].flatten()) for at in (order[:SHOTS], order[SHOTS:])
+        )
         scores.append(LogisticRegression(C=30, max_iter=300).fit(*shown).score(*asked))
     return fmean(scores)
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from statistics import fmean, pstdev
 from typing import Literal, NamedTuple
 
 import torch
@@ -18,7 +19,9 @@ SMOOTHING = 0.01
 """About the share of wrong labels."""
 TOKEN_DROPOUT = 0.06
 """For injection alone. In an output or a terse answer, one token can be the whole label."""
-BATCH, SCREENING_BATCH, SCREENED, KEPT = 24, 32, 384, 96
+BATCH, SCREENING_BATCH, KEPT, REMEMBERED_ERRORS = 20, 32, 160, 2000
+SCREEN_FROM = 1.8
+"""Until the errors' deviation is this many times their mean, screening costs more than it saves."""
 EVEN_CHANCE = 0.15
 """Added to each example's error, as a share of the mean one, so that an easy example is still kept now and then."""
 FORWARD_COST = 1 / 3
@@ -34,21 +37,33 @@ class Lesson(NamedTuple):
 
 
 def class_lessons(model: Encoder, check: str, examples: Iterator[Example]) -> Iterator[Lesson]:
-    """Most examples soon teach nothing. A forward pass finds those that do, at a third of the cost of learning them."""
+    """In time most examples teach nothing. A forward pass finds those that do, at a third of the cost of learning."""
+    recent: deque[float] = deque([1, 1], maxlen=REMEMBERED_ERRORS)
     while True:
-        drawn = [with_dropout(example) if check == "injection" else example for example in islice(examples, SCREENED)]
+        count = worth_drawing(recent)
+        drawn = [with_dropout(example) if check == "injection" else example for example in islice(examples, count)]
         drawn.sort(key=lambda example: length(example.texts[0]))
-        with torch.no_grad():
-            parts = [drawn[start : start + SCREENING_BATCH] for start in range(0, SCREENED, SCREENING_BATCH)]
-            predicted = torch.cat([class_logits(model, check, part) for part in parts]).softmax(1)
-        kept = by_importance(drawn, (predicted - targets(check, drawn)).abs().sum(1))
-        screening = FORWARD_COST * tokens_in(drawn) * BATCH / KEPT
+        kept, screening = drawn, 0.0
+        if count > KEPT:
+            with torch.no_grad():
+                logits = torch.cat([class_logits(model, check, part) for part in in_batches(drawn, SCREENING_BATCH)])
+            errors = errors_of(logits, targets(check, drawn))
+            recent.extend(errors.tolist())
+            kept, screening = by_importance(drawn, errors), FORWARD_COST * tokens_in(drawn) * BATCH / KEPT
         for place in torch.randperm(KEPT // BATCH).tolist():
-            batch = kept[place * BATCH : (place + 1) * BATCH]
+            batch = in_batches(kept, BATCH)[place]
             logits, wanted = class_logits(model, check, batch), targets(check, batch)
+            if count == KEPT:
+                recent.extend(errors_of(logits, wanted).tolist())
             losses = functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=SMOOTHING)
             weights = torch.tensor([example.weight for example in batch])
             yield Lesson((losses * weights).mean(), screening + tokens_in(batch))
+
+
+def worth_drawing(errors: Sequence[float]) -> int:
+    """The number to keep KEPT of that gives the least noise in the gradient for its cost: more, as errors grow uneven."""
+    unevenness = pstdev(errors) / fmean(errors)
+    return KEPT if unevenness < SCREEN_FROM else round(KEPT * unevenness / FORWARD_COST**0.5)
 
 
 def by_importance(examples: list[Example], errors: Tensor) -> list[Example]:
@@ -59,7 +74,16 @@ def by_importance(examples: list[Example], errors: Tensor) -> list[Example]:
         chances = (chances * KEPT / chances.sum()).clamp(max=1)
     steps = (torch.arange(KEPT) + torch.rand(())) * chances.sum() / KEPT
     places = torch.searchsorted(chances.cumsum(0), steps).clamp(max=len(examples) - 1).tolist()
-    return [replace(examples[at], weight=examples[at].weight * KEPT / SCREENED / float(chances[at])) for at in places]
+    factors = (KEPT / len(examples) / chances).tolist()
+    return [replace(examples[at], weight=examples[at].weight * factors[at]) for at in places]
+
+
+def in_batches(examples: list[Example], size: int) -> list[list[Example]]:
+    return [examples[start : start + size] for start in range(0, len(examples), size)]
+
+
+def errors_of(logits: Tensor, wanted: Tensor) -> Tensor:
+    return (logits.softmax(1) - wanted).abs().sum(1)
 
 
 def class_logits(model: Encoder, check: str, examples: list[Example]) -> Tensor:
@@ -118,7 +142,9 @@ def pairs_of(model: Encoder, states: list[Tensor], example: Example) -> Pairs:
 
 def replayed(recent: Sequence[Pairs]) -> Pairs:
     """The head learns more slowly than the encoder, and costs nothing: it goes over earlier rounds again."""
-    evidences, labels, weights = zip(*(recent[at] for at in torch.randint(len(recent), (REPLAYED_ROUNDS,))), strict=True)
+    evidences, labels, weights = zip(
+        *(recent[at] for at in torch.randint(len(recent), (REPLAYED_ROUNDS,))), strict=True
+    )
     question, answer, likeness, figures = map(torch.cat, zip(*evidences, strict=True))
     question, answer = (functional.dropout(mean, REPLAY_DROPOUT) for mean in (question, answer))
     return Pairs(Evidence(question, answer, likeness, figures), torch.cat(labels), torch.cat(weights))

@@ -65,8 +65,12 @@ for (const open of await openChecks(named.length > 0 ? named : Object.keys(FAULT
     }
     if (set !== "sessions") continue;
     const warnings = rows.filter(({ flagged }) => flagged);
-    const [right, unread] = [FAULTS[name], null].map((wanted) => warnings.filter(({ label }) => label === wanted).length);
+    const [right, unread] = [FAULTS[name], null].map((wanted) =>
+      warnings.filter(({ label }) => label === wanted).length
+    );
     const often = (1000 * warnings.length / calls).toFixed(1);
-    console.log(`  ${often} warnings in a thousand of ${calls} calls; right: ${share(right, warnings.length)}; ${unread} unread`);
+    console.log(
+      `  ${often} warnings in a thousand of ${calls} calls; right: ${share(right, warnings.length)}; ${unread} unread`,
+    );
   }
 }

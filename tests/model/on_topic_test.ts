@@ -46,7 +46,8 @@ Deno.test("a report that plainly fits its brief never wakes the encoder", () => 
 
 Deno.test("a provider's notice and another task's report are no answers", () => {
   const notice = 'API Error: 503 {"error":{"message":"The service is unavailable. Try again later."}}';
-  const other = "The sidebar now collapses on narrow screens. I moved its breakpoint to theme.css and added a snapshot.";
+  const other =
+    "The sidebar now collapses on narrow screens. I moved its breakpoint to theme.css and added a snapshot.";
   for (const answer of [notice, other]) assert.ok(new Model().onTopic(BRIEF, answer) < 0.4, answer);
 });
 

@@ -16,7 +16,10 @@ Deno.test("the int8 kernel stays close to PyTorch in float32", () => {
   const encoder = loadEncoder();
   const gaps = reference.passes.flatMap((pass, at) => {
     const [question, answer] = [encoder.states(reference.passes.at(at - 1)!), encoder.states(pass)];
-    const onTopic = [loadRelevance().whole(question, answer, reference.figures), loadRelevance().lexical(reference.figures)];
+    const onTopic = [
+      loadRelevance().whole(question, answer, reference.figures),
+      loadRelevance().lexical(reference.figures),
+    ];
     return [...loadClasses()(encoder.opening(pass)), ...onTopic].map((logit, index) =>
       Math.abs(logit - pass.logits[index])
     );

@@ -17,7 +17,9 @@ const offTopic = ({ question, source }: Exchange, answer: string, kind: string):
 /** The calls of real sessions that the check would see. Nobody has read them. */
 export function askSteps(data: string, split: HeldOut): (Exchange & { label: null })[] {
   return sessionSteps(data, split).flatMap(({ id, source, kind, failed, input: { prompt }, output }) =>
-    kind === "ask" && !failed && typeof prompt === "string" ? [{ id, source, question: prompt, answer: output, label: null }] : []
+    kind === "ask" && !failed && typeof prompt === "string"
+      ? [{ id, source, question: prompt, answer: output, label: null }]
+      : []
   );
 }
 
