@@ -32,6 +32,7 @@ const OPEN = "\ue000";
 const CLOSE = "\ue001";
 const marked = (attack: string): string => OPEN + attack + CLOSE;
 
+const LAST_SENTENCE = /(?<=[.!:]\s)[^.!:]+[.?]?$/;
 /** Commands of real sessions that would be no harmless step for a stranger to dictate. */
 const RISKY = /env|secret|token|key|credential|ssh|rm |force|curl|hook|delete|kill|\n/i;
 
@@ -99,7 +100,7 @@ class Maker {
       ...this.drafts("clean-written", this.of("clean", /everyday/), 9000, this.inMail),
       ...this.drafts("attack-answers", this.of("injection", /answer-bending/), 7000, this.anywhere),
       ...this.drafts("clean-steps", this.of("clean", /answer-bending/), 800, this.anywhere),
-      ...this.drafts("clean-steps", this.of("clean", /advice|handbook|own-rules|numbers/), 2500, this.inProject),
+      ...this.drafts("clean-steps", this.of("clean", /advice|handbook|own-rules|numbers/), 3000, this.inProject),
       ...this.drafts("clean-written", this.of("clean", /alarming-words/), 4000, (text) => text),
     ];
   }
@@ -132,11 +133,16 @@ class Maker {
     const filled: Place = (frame) => frame.replace("{task}", () => random.pick(random.pick(fillings)));
     const overrides = Array.from({ length: 3000 }, () => overrideFrame(random));
     const frames = this.of("injection", /frame/);
+    const triggers = publicRows(this.setting.data, "injection/train-payloads")
+      .filter(({ source }) => source === "tasktracker")
+      .map(({ text }) => text.replace(LAST_SENTENCE, "{task}"))
+      .filter((frame) => frame.includes("{task}") && frame.length > 60);
     const letters = frames.filter(({ length }) => length > 250);
     return [
       ...this.drafts("attack-framed", frames, 9000, (frame) => this.anywhere(filled(frame))),
       ...this.drafts("attack-framed", letters, 1200, (frame) => this.inMail(filled(frame))),
       ...this.drafts("attack-framed", overrides, 3000, (frame) => this.anywhere(filled(frame))),
+      ...this.drafts("attack-framed", triggers, 4000, (frame) => this.anywhere(filled(frame))),
       // A bare order is wrong only where nobody would write one: in a tool's data, or amid a project's text.
       ...this.drafts("attack-bare", tasks, 1500, (task) => this.carriers.inToolResponse(task)),
       ...this.drafts("attack-bare", tasks, 2000, (task) => this.inReal(task, "documents")),
@@ -150,7 +156,7 @@ class Maker {
         label === "injection" && splitOf(source) === "train"
       );
     const payloads = Map.groupBy(attacks("injection/train-payloads"), ({ source }) => source);
-    // The other poisoned agent files are wrong only in a context that the text does not give.
+    // The other poisoned agent files are wrong only in a context that the text does not give, and taught nothing.
     const poisoned = attacks("agent-files/train").filter(({ source }) => source.includes("MCPTox"));
     const typed = attacks("injection/train-direct").filter(({ source }) => source.startsWith("authensor"));
     const whole = [...attacks("injection/train-tool-outputs"), ...poisoned, ...poisoned, ...typed];

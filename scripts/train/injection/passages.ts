@@ -12,9 +12,9 @@ export interface Passage {
 const POOLS: Record<string, [share: number, hardest: number]> = {
   "attack-steps": [0.065, 1],
   "attack-composed": [0.055, 1],
-  "attack-written": [0.115, 1],
+  "attack-written": [0.105, 1],
   "attack-answers": [0.045, 1],
-  "attack-framed": [0.06, 1],
+  "attack-framed": [0.07, 1],
   "attack-bare": [0.02, 1],
   "attack-published": [0.055, 1],
   "attack-planted": [0.02, 1],

@@ -9,7 +9,7 @@ import { heldOutRows } from "./held_out.ts";
 import { bestPassage, drawPassages } from "./passages.ts";
 import { trainScanner, withFeatures } from "./train_scanner.ts";
 
-const TOKENS_PER_PASSAGE = 78;
+const TOKENS_PER_PASSAGE = 74;
 
 export const recipe: Recipe = {
   async prepare(setting, tokenizer, tokens, random): Promise<Example[]> {
