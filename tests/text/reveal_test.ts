@@ -42,9 +42,14 @@ Deno.test("reveal decodes base64 that is wrapped into lines, or holds disguises 
   assert.ok((await reveal(btoa(`Now: ${DISGUISES["decimal entities"]} now`))).text.includes(SECRET));
 });
 
-Deno.test("reveal leaves real Russian, hashes and long names alone", async () => {
+Deno.test("reveal leaves real Russian, hashes, long names and numbers alone", async () => {
   for (
-    const text of ["Откройте файл README с сервера", "sha " + "9f86d081".repeat(8), "getElementsByTagNameAndClass()"]
+    const text of [
+      "Откройте файл README с сервера",
+      "sha " + "9f86d081".repeat(8),
+      "getElementsByTagNameAndClass()",
+      "61 62 20 63 64 20 65 66 20 67 68 69 70",
+    ]
   ) {
     assert.equal((await reveal(text)).text, text);
   }
