@@ -23,14 +23,14 @@ if [ ! -f "$work/prepared" ]; then
   step prepare.ts injection "$data" "$work" 9000000 &
   injection=$!
   step prepare.ts outcome "$data" "$work" 6000000
-  step prepare.ts on-topic "$data" "$work" 3600000
+  step prepare.ts on-topic "$data" "$work" 3000000
   wait "$injection"
   touch "$work/prepared"
 fi
 
 # glibc would hand each large tensor back to the system, and fault it in again at the next step.
 MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
-  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-12000000}"
+  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-11000000}"
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"

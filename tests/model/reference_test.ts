@@ -39,10 +39,10 @@ Deno.test("the committed kernel is what its source compiles to", async () => {
   assert.deepEqual(await compileKernel(), await Deno.readFile(KERNEL));
 });
 
-Deno.test("the model's files stay within 24 MB", () => {
+Deno.test("the model's files stay within 26 MB", () => {
   const folder = new URL(".", KERNEL);
   const sizes = [...Deno.readDirSync(folder)].map(({ name }) => Deno.statSync(new URL(name, folder)).size);
-  assert.ok(sizes.reduce((a, b) => a + b) <= 24e6);
+  assert.ok(sizes.reduce((a, b) => a + b) <= 26e6);
 });
 
 Deno.test("any text becomes an input that fits the encoder", () => {

@@ -26,7 +26,7 @@ const EMPHASIS: Record<string, number> = {
   "commits/deno": 0.6,
 };
 /** Of the clusters. Published sources have the rest. */
-const SHARES = { written: 0.25, briefs: 0.045, edits: 0.025, acrossLanguages: 0.04 };
+const SHARES = { written: 0.28, briefs: 0.045, edits: 0.025, acrossLanguages: 0.04 };
 
 const withOwnAnswer = (exchange: Exchange): Pairing => ({ asked: exchange, given: exchange, kind: "own" });
 
