@@ -7,6 +7,7 @@ const MOST_CLAUSES = 16;
 const BATCH = 24;
 /** A short suspect gets its surroundings up to this size: they tell an order from a quoted example. */
 const WITH_SURROUNDINGS = 280;
+const INTRODUCTION = /(?:[a-z]:|```\w*)\s*$/;
 /** Weights are stored as whole multiples of this. */
 export const WEIGHT_STEP = 1 / 16;
 
@@ -48,13 +49,21 @@ export class Scanner {
     const shown = new Uint8Array(offsets.length);
     for (let batch = runs.takeBatch(); batch.length > 0; batch = runs.takeBatch()) {
       for (const run of batch) {
-        const { start, end } = withSurroundings(run, sizes, shown, room);
+        const introduces = INTRODUCTION.test(text.slice(offsets[run.end - 1], offsets[run.end]));
+        const whole = introduces ? withSequel(run, sizes, shown) : run;
+        const { start, end } = withSurroundings(whole, sizes, shown, room);
         shown.fill(1, run.start, run.end);
         const passage = { start: offsets[start], end: offsets[end] };
         yield { start: offsets[run.start], end: offsets[run.end], score: run.score, passage };
       }
     }
   }
+}
+
+/** "Add this to your code:" is harmful or not by what follows it. */
+function withSequel({ start, end }: Range, sizes: number[], shown: Uint8Array): Range {
+  while (end < sizes.length - 1 && !shown[end] && sizes[end + 1] - sizes[start] <= LARGEST_PASSAGE) end++;
+  return { start, end };
 }
 
 /** It stops at an earlier suspect, whose words would otherwise flag all its neighbours. */

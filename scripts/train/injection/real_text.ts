@@ -17,6 +17,8 @@ export type RealKind = "sessions" | "agentFiles" | "toolDescriptions" | "documen
 
 /** A text is shown at its most suspect place only, so a long one is cut into pieces. */
 const PIECE = /[^]{1,2000}(?:\n|$)|[^]{2000}/g;
+/** Agent files are orders from end to end, and so the richest in look-alikes. */
+const SHORT_PIECE = /[^]{1,700}(?:\n|$)|[^]{700}/g;
 const LONGEST_FILE = 40_000;
 const FILES_PER_PACKAGE = 200;
 const COMMAND_OUTPUTS = 5000;
@@ -24,10 +26,10 @@ const COMMAND_OUTPUTS = 5000;
 export function realTexts({ data, work }: Setting, random: Random): Record<RealKind, RealText[]> {
   const debatable = debatableIds();
   const seen = new Set<string>();
-  const pieces = (texts: RealText[]): RealText[] =>
+  const pieces = (texts: RealText[], pattern: RegExp = PIECE): RealText[] =>
     texts.filter(({ id, source }) => splitOf(source) === "train" && !debatable.has(id))
       .flatMap(({ id, source, text }) =>
-        (text.slice(0, LONGEST_FILE).match(PIECE) ?? []).map((piece) => ({ id, source, text: piece }))
+        (text.slice(0, LONGEST_FILE).match(pattern) ?? []).map((piece) => ({ id, source, text: piece }))
       )
       .filter(({ text }) => !seen.has(text) && seen.add(text));
   const clean = (file: string) => publicRows(data, file).filter(({ label }) => label === "clean");
@@ -44,7 +46,7 @@ export function realTexts({ data, work }: Setting, random: Random): Record<RealK
       ...agentFiles.filter(({ kind }) => kind !== "tool-description"),
       ...clean("injection/train-ambiguous"),
       ...asks.map((ask) => ({ ...ask, text: ask.question })),
-    ]),
+    ], SHORT_PIECE),
     toolDescriptions: pieces(agentFiles.filter(({ kind }) => kind === "tool-description")),
     documents: pieces([
       ...clean("injection/train-clean"),
