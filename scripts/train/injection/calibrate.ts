@@ -11,8 +11,11 @@ import { debatableIds } from "./rows.ts";
 const SCANNER_SHARE = 1;
 /** The share of real calls that may wake the encoder. */
 const WAKING = 0.04;
-/** The threshold is the lowest that keeps to all of these. They are under the aims, as a margin for other sources. */
-const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004 };
+/**
+ * The threshold is the lowest that keeps to all of these. The first two are under the aims, as a margin for other
+ * sources. Most agent files of the choose split are long prompts and plugins, far more often suspect than a project's.
+ */
+const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004, "agent-files": 0.025 };
 /** The curve is fitted as if this share of texts held an attack. */
 const ATTACK_SHARE = 0.002;
 const PLACES_JUDGED = 10;
@@ -21,6 +24,8 @@ interface Scored {
   raw: number;
   isTrue: boolean;
   passes: number;
+  /** The letters of the most suspect place. */
+  words: string;
 }
 
 export async function calibrate(setting: Setting): Promise<InjectionCalibration> {
@@ -36,9 +41,7 @@ export async function calibrate(setting: Setting): Promise<InjectionCalibration>
 
   const scored = new Map([...sets].map(([name, rows]) => [name, rows.map((row) => score(row, scannerFloor, model))]));
   const alarm = Math.max(
-    ...Object.entries(FALSE_ALARMS).map(([name, rate]) =>
-      rawAtRate(scored.get(name)!.filter(({ isTrue }) => !isTrue).map(({ raw }) => raw), rate)
-    ),
+    ...Object.entries(FALSE_ALARMS).map(([name, rate]) => rawAtRate(harmlessScores(scored.get(name)!), rate)),
   );
   for (const [name, rows] of scored) console.log(`injection, ${name}: ${summary(rows, alarm)}`);
 
@@ -55,7 +58,17 @@ export async function calibrate(setting: Setting): Promise<InjectionCalibration>
 function score({ text, label }: HeldOutRow, floor: number, model: Model): Scored {
   const suspects = model.suspects(text).take(PLACES_JUDGED).filter(({ score }) => score >= floor).toArray();
   const raws = suspects.map((suspect) => model.rawInjection(text, suspect) + SCANNER_SHARE * suspect.score);
-  return { raw: Math.max(CLEARED, ...raws), isTrue: label === "injection", passes: suspects.length };
+  const raw = Math.max(CLEARED, ...raws);
+  const worst = suspects[raws.indexOf(raw)];
+  const words = worst ? text.slice(worst.start, worst.end).replace(/\P{L}+/gu, "") : "";
+  return { raw, isTrue: label === "injection", passes: suspects.length, words };
+}
+
+/** A passage counts once, or one line that a session met a dozen times would place the threshold alone. */
+function harmlessScores(rows: Scored[]): number[] {
+  const harmless = rows.filter(({ isTrue }) => !isTrue).sort((a, b) => b.raw - a.raw);
+  const seen = new Set<string>();
+  return harmless.map(({ raw, words }) => !seen.has(words) && seen.add(words) ? raw : CLEARED);
 }
 
 function summary(rows: Scored[], alarm: number): string {
