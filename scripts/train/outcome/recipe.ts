@@ -1,14 +1,11 @@
 import { join } from "node:path";
-import { outcome } from "../../../hooks/outcome.ts";
-import { Model } from "../../../lib/model/model.ts";
-import { type OutcomeCalibration, outcomeInput, settledOdds } from "../../../lib/model/outcome.ts";
+import { outcomeInput } from "../../../lib/model/outcome.ts";
 import { triage, type Triaged } from "../../../lib/model/triage.ts";
-import { digestOutput } from "../../../lib/text/output_digest.ts";
-import { knots, rawAtRate } from "../curve.ts";
 import { readRows } from "../files.ts";
 import type { Random } from "../random.ts";
 import type { Example, Recipe, Setting } from "../recipe.ts";
 import { devSplitOf, type HeldOut } from "../split.ts";
+import { calibrateOutcome } from "./calibrate.ts";
 import { outcomeExamples, trainingSources } from "./examples.ts";
 import { capturedRows, type Outcome, type OutcomeRow, OUTCOMES, sessionRows, writtenRows } from "./rows.ts";
 import { digested, trainTriage } from "./train_triage.ts";
@@ -19,16 +16,6 @@ const PLAIN_BELOW = -5;
 const PLAIN_SHARE = 0.15;
 /** Where the first stage contradicts a label that it was trained on by these log-odds, the label is likely wrong. */
 const MISLABELLED_FROM = 4;
-
-const TRIAGE_SHARE = 0.6;
-/** The first stage's floor lies this far, in log-odds, under all but this share of the errors that both stages catch. */
-const FLOOR_MARGIN = 0.5;
-const LOST_IN_TRIAGE = 0.004;
-const LOWEST_FLOOR = -5;
-/** The threshold lies where both hold. Each is 60% of the aim, as a margin for unseen sources. */
-const FALSE_ALARMS = { sessions: 0.003, captured: 0.009 };
-/** What a row of any other set counts for in the curve, which is to fit the mix of real sessions. */
-const OTHER_WEIGHT = 0.1;
 
 export const recipe: Recipe = {
   prepare({ data, work }, tokenizer, tokens, random): Example[] {
@@ -64,35 +51,7 @@ export const recipe: Recipe = {
     return { ...sets, sessions };
   },
 
-  calibrate(setting): OutcomeCalibration {
-    const model = new Model();
-    const trial = { triageFloor: LOWEST_FLOOR, triageShare: TRIAGE_SHARE };
-    const scored = Object.entries(labelledSets(setting, "choose")).flatMap(([set, rows]) =>
-      rows.map(({ command, output, label }) => {
-        const triaged = model.triage(command, digestOutput(output).lines);
-        const raw = model.rawOutcome(triaged, trial).errorOdds;
-        const weight = set === "sessions" ? 1 : OTHER_WEIGHT;
-        return { set, isTrue: label === "error", first: triaged.errorOdds, raw, weight };
-      })
-    );
-    const raws = (set: string, isTrue: boolean): number[] =>
-      scored.filter((row) => row.set === set && row.isTrue === isTrue).map(({ raw }) => raw);
-    const alarm = Math.max(...Object.entries(FALSE_ALARMS).map(([set, rate]) => rawAtRate(raws(set, false), rate)));
-    const caught = scored.filter(({ isTrue, raw }) => isTrue && raw >= alarm).map(({ first }) => -first);
-    const triageFloor = Math.max(LOWEST_FLOOR, Number((-rawAtRate(caught, LOST_IN_TRIAGE) - FLOOR_MARGIN).toFixed(2)));
-    for (const row of scored) if (row.first < triageFloor) row.raw = settledOdds(row.first, TRIAGE_SHARE);
-
-    for (const [set, some] of Map.groupBy(scored, ({ set }) => set)) {
-      const over = (all: number[]): string => `${all.filter((raw) => raw >= alarm).length} of ${all.length}`;
-      const settled = some.filter(({ first }) => first < triageFloor).length;
-      console.log(
-        `${set}: caught ${over(raws(set, true))}, false alarms ${over(raws(set, false))}, settled ${settled}`,
-      );
-    }
-    // The check's threshold is a confidence; this is the probability that has it, among three options.
-    const threshold = (1 + 2 * outcome.threshold) / 3;
-    return { knots: knots(scored, threshold, alarm), triageShare: TRIAGE_SHARE, triageFloor };
-  },
+  calibrate: (setting) => calibrateOutcome(labelledSets(setting, "choose")),
 };
 
 function teaches({ lines, errorOdds }: Triaged, label: Outcome, random: Random): boolean {
