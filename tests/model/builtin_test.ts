@@ -35,7 +35,7 @@ Deno.test("a command cannot pose as the start of its output", () => {
 
 Deno.test("calibration keeps the order of scores", () => {
   const { injection, outcome, onTopic } = loadCalibration();
-  for (const knots of [injection, outcome, onTopic]) {
+  for (const { knots } of [injection, outcome, onTopic]) {
     for (let raw = -10; raw < 10; raw += 0.25) assert.ok(probability(raw, knots) < probability(raw + 0.25, knots));
   }
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadClasses, loadEncoder, loadRelevance, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
 import { injectionInput } from "../../lib/model/injection.ts";
+import { Model } from "../../lib/model/model.ts";
 import { outcomeInput } from "../../lib/model/outcome.ts";
 import { VOCABULARY_SIZE } from "../../lib/model/vocabulary.ts";
 import { digestOutput } from "../../lib/text/output_digest.ts";
@@ -53,7 +54,7 @@ Deno.test("any text becomes an input that fits the encoder", () => {
     fc.property(text, text, (first, second) => {
       const inputs = [
         ...loadScanner().rank(first).take(3).map((suspect) => injectionInput(tokenizer, first, suspect)),
-        outcomeInput(tokenizer, first, digestOutput(second).text),
+        outcomeInput(tokenizer, new Model().triage(first, digestOutput(second).lines)),
       ];
       for (const { ids, segments } of inputs) {
         assert.ok(ids.length <= 144 && segments.length === ids.length);

@@ -14,6 +14,8 @@ const FALSE_ALARMS = [{ sets: ["sessions"], rate: 0.003 }, { sets: ["captured", 
 const FLOOR_MARGIN = 0.5;
 const LOST_IN_TRIAGE = 0.004;
 const LOWEST_FLOOR = -4;
+/** Across repositories, about one error in eighty scored lower than this, and twice as many one point higher. */
+const HIGHEST_FLOOR = -3;
 /** What a row of any other set counts for in the curve, which is to fit the mix of real sessions. */
 const OTHER_WEIGHT = 0.1;
 
@@ -37,7 +39,8 @@ export function calibrateOutcome(sets: Record<string, OutcomeRow[]>): OutcomeCal
     ),
   );
   const caught = trial.filter(({ isTrue, raw }) => isTrue && raw >= alarm).map(({ first }) => -first);
-  const triageFloor = Math.max(LOWEST_FLOOR, Number((-rawAtRate(caught, LOST_IN_TRIAGE) - FLOOR_MARGIN).toFixed(2)));
+  const safeFloor = Number((-rawAtRate(caught, LOST_IN_TRIAGE) - FLOOR_MARGIN).toFixed(2));
+  const triageFloor = Math.max(LOWEST_FLOOR, Math.min(HIGHEST_FLOOR, safeFloor));
 
   const scored = added(judged, triageShare, triageFloor);
   for (const [set, rows] of Map.groupBy(scored, ({ set }) => set)) {
