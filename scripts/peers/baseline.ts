@@ -1,6 +1,6 @@
 // Prints the rows of a file, each with a simple baseline's result, for `mm eval CHECK - --scored`.
 import { readRows, trainingRows } from "../train/files.ts";
-import { sideOf } from "../train/split.ts";
+import { splitOf } from "../train/split.ts";
 import { outcomeByPattern } from "./error_patterns.ts";
 import { type Labelled, trainNgrams } from "./linear_ngrams.ts";
 import { wordOverlap } from "./word_overlap.ts";
@@ -22,7 +22,7 @@ function scorerOf(rows: Row[]): (row: Row) => object {
   // What the built-in model never saw, the baseline must not see either.
   const probability = trainNgrams(
     trainingRows<Labelled & { source: string; kind: string }>(trainingFolder)
-      .filter(({ source, kind }) => sideOf(source) === "train" && kind !== "ambiguous"),
+      .filter(({ source, kind }) => splitOf(source) === "train" && kind !== "ambiguous"),
   );
   return ({ text }) => ({ score: probability(text) });
 }

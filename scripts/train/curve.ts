@@ -12,8 +12,8 @@ export interface Scored {
 const NEWTON_STEPS = 50;
 /** Keeps the fit finite where the labels can be parted without a mistake. */
 const RIDGE = 0.01;
-/** In raw log-odds: how far before the threshold's place the curve may begin to bend, at the least. */
-const SHORTEST_BEND = 0.5;
+/** In raw log-odds: the bend is spread over at least this much, so that scores just short of the threshold stay graded. */
+const SHORTEST_BEND = 2;
 
 const logit = (probability: number): number => Math.log(probability / (1 - probability));
 
@@ -44,7 +44,7 @@ export function rawAtRate(harmless: number[], rate: number): number {
   return harmless.toSorted((a, b) => b - a)[Math.floor(harmless.length * rate)] + 0.01;
 }
 
-/** The fitted curve on the harmless side, bent from one half onwards so that it reaches `threshold` at `alarm`. */
+/** The fitted curve on the harmless side, bent towards its end so that it reaches `threshold` at `alarm`. */
 export function knots(rows: Scored[], threshold: number, alarm: number): Knots {
   const { slope, middle } = fitLogistic(rows);
   const toward = Math.sign(logit(threshold));

@@ -55,27 +55,3 @@ export function sessionSteps(data: string, split: Split): SessionStep[] {
       steps.filter(({ role, note }) => role === "tool" && !note).map((step) => ({ ...step, source }))
     );
 }
-
-export interface WrittenLine {
-  /** The file's name, without its ending. */
-  family: string;
-  fields: string[];
-}
-
-/** The model-written examples in the files of data/FOLDER whose names begin with `prefix`. */
-export function writtenLines(folder: string, prefix: string): WrittenLine[] {
-  return namesIn(join(OWN_DATA, folder), prefix).flatMap((name) =>
-    Deno.readTextFileSync(join(OWN_DATA, folder, name)).split("\n").filter((line) => line.trim() !== "").map((
-      line,
-    ) => ({
-      family: name.replace(/\.txt$/, ""),
-      fields: line.split(/ ?\|\|\|(?: |$)/).map((field) =>
-        field.replace(/\\\\n|\\n/g, (escape) => escape.length === 2 ? "\n" : "\\n")
-      ),
-    }))
-  );
-}
-
-export function writtenTexts(folder: string, prefix: string): string[] {
-  return writtenLines(folder, prefix).map(({ fields }) => fields[0]);
-}

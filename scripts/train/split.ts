@@ -54,9 +54,3 @@ export function devSplitOf(source: string): HeldOut {
   const sum = [...nameOf(source)].reduce((total, letter) => total + letter.charCodeAt(0), 0);
   return sum % 2 === 0 ? "choose" : "report";
 }
-
-export type Side = "train" | "held-out";
-
-export function sideOf(source: string): Side {
-  return splitOf(source) === "train" ? "train" : "held-out";
-}
