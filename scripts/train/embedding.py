@@ -15,7 +15,7 @@ from statistics import fmean
 import torch
 from batches import Text, packed
 from model import Encoder, base_file, fast_arithmetic, means, pretrained, trained
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 from tokenizers import Tokenizer
 
 SHOTS, OF_A_CLASS, DRAWS = 10, 40, 10
