@@ -29,8 +29,9 @@ if [ ! -f "$work/prepared" ]; then
 fi
 
 # glibc would hand each large tensor back to the system, and fault it in again at the next step.
-MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
-  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-11000000}"
+# The matrix library would forget the code that it made for a shape before the shape came again.
+ONEDNN_PRIMITIVE_CACHE_CAPACITY=8192 MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
+  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-10000000}"
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"
