@@ -57,9 +57,9 @@ export class Model {
   }
 
   onTopic(question: string, answer: string): number {
-    const { knots, plainFrom } = loadCalibration().onTopic;
+    const { knots, lexicalShare, plainFrom } = loadCalibration().onTopic;
     const { lexical, whole } = this.rawOnTopic(question, answer);
-    return probability(lexical >= plainFrom ? lexical : whole(), knots);
+    return probability((lexical >= plainFrom ? lexical : whole()) + lexicalShare * lexical, knots);
   }
 
   rawInjection(text: string, suspect: Suspect): number {

@@ -1,15 +1,13 @@
 import { join } from "node:path";
-import { onTopic } from "../../../hooks/on_topic.ts";
-import { Model } from "../../../lib/model/model.ts";
-import { type OnTopicCalibration, Reader, type Reading } from "../../../lib/model/on_topic.ts";
+import { Reader, type Reading } from "../../../lib/model/on_topic.ts";
 import { overlap } from "../../../lib/model/overlap.ts";
 import { Rarity } from "../../../lib/model/terms.ts";
-import { knots, rawAtRate } from "../curve.ts";
 import type { Recipe, Round } from "../recipe.ts";
+import { calibrateOnTopic } from "./calibrate.ts";
 import { askSteps, heldOutRows } from "./held_out.ts";
 import { rarityTable } from "./rarity.ts";
 import { type Pairing, Rounds } from "./rounds.ts";
-import { briefs, type Exchange, isAnswered, published } from "./sources.ts";
+import { briefs, type Exchange, published } from "./sources.ts";
 
 /** The head's classes: fitting, an answer to something else, and no answer. */
 const LABELS = { "own": 0, "neighbour": 1, "other-subject": 1, "non-answer": 2 };
@@ -17,11 +15,6 @@ const LABELS = { "own": 0, "neighbour": 1, "other-subject": 1, "non-answer": 2 }
 const WEIGHTS = { "own": 1, "neighbour": 0.5, "other-subject": 0.2, "non-answer": 0.3 };
 /** Real briefs are few among the rows, and a swapped report is seldom a doubtful case. */
 const SWAPPED_REPORT_WEIGHT = 1;
-const FALSE_ALARMS = 0.02;
-/** About this share of real reports are no answer. The off-topic rows are weighted down to it. */
-const NATURAL_SHARE = 0.02;
-/** The share of off-topic rows that the first stage may pass without the encoder. */
-const PASSED_UNREAD = 0.01;
 
 function encoded(pairings: Pairing[], reader: Reader): Round {
   const readings: Reading[] = [];
@@ -54,15 +47,5 @@ export const recipe: Recipe = {
 
   rows: ({ data }, split) => ({ sessions: askSteps(data, split), ...heldOutRows(data, split) }),
 
-  calibrate({ data }): OnTopicCalibration {
-    const model = new Model();
-    const rows = Object.values(heldOutRows(data, "choose")).flat().map((row) => {
-      const { lexical, whole } = model.rawOnTopic(row.question, row.answer);
-      return { lexical, raw: whole(), isTrue: isAnswered(row), weight: isAnswered(row) ? 1 : NATURAL_SHARE };
-    });
-    const [fitting, others] = [true, false].map((wanted) => rows.filter(({ isTrue }) => isTrue === wanted));
-    const alarm = -rawAtRate(fitting.map(({ raw }) => -raw), FALSE_ALARMS);
-    const plainFrom = Number(rawAtRate(others.map(({ lexical }) => lexical), PASSED_UNREAD).toFixed(3));
-    return { knots: knots(rows, onTopic.threshold, alarm), plainFrom };
-  },
+  calibrate: ({ data }) => calibrateOnTopic(heldOutRows(data, "choose")),
 };
