@@ -17,6 +17,7 @@ import {
 import { Reader } from "./on_topic.ts";
 import { type OutcomeCalibration, outcomeInput, settledOdds } from "./outcome.ts";
 import { overlap } from "./overlap.ts";
+import { type Faults, fitOdds } from "./relevance.ts";
 import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
 import { triage, type Triaged } from "./triage.ts";
@@ -57,9 +58,10 @@ export class Model {
   }
 
   onTopic(question: string, answer: string): number {
-    const { knots, lexicalShare, plainFrom } = loadCalibration().onTopic;
-    const { lexical, whole } = this.rawOnTopic(question, answer);
-    return probability((lexical >= plainFrom ? lexical : whole()) + lexicalShare * lexical, knots);
+    const { knots, lexicalShare, noAnswerShift, plainFrom } = loadCalibration().onTopic;
+    const { lexical, faults } = this.rawOnTopic(question, answer);
+    const odds = lexical >= plainFrom ? lexical : fitOdds(faults(), noAnswerShift);
+    return probability(odds + lexicalShare * lexical, knots);
   }
 
   rawInjection(text: string, suspect: Suspect): number {
@@ -82,13 +84,13 @@ export class Model {
   }
 
   /** The log-odds from the words that the two share, and a way to those that the encoder's reading gives. */
-  rawOnTopic(question: string, answer: string): { lexical: number; whole(): number } {
+  rawOnTopic(question: string, answer: string): { lexical: number; faults(): Faults } {
     const reader = new Reader(loadTokenizer, loadRarity());
     const [asked, given] = [reader.question(question), reader.answer(answer, question)];
     const figures = overlap(asked.profile, given.profile);
     return {
       lexical: loadRelevance().lexical(figures),
-      whole: () => loadRelevance().whole(this.states(asked.input()), this.states(given.input()), figures),
+      faults: () => loadRelevance().faults(this.states(asked.input()), this.states(given.input()), figures),
     };
   }
 

@@ -17,6 +17,8 @@ const LEADING_FOLDERS = /(?<![\w.@/~-])~?\/(?:[\w.@-]{1,60}\/){2,20}(?=[\w.@-]{1
 
 export interface OnTopicCalibration {
   knots: Knots;
+  /** Added to the log-odds of a non-answer, which in real sessions is the usual fault. */
+  noAnswerShift: number;
   /** How much of the lexical score is added to the head's. */
   lexicalShare: number;
   /** From this lexical score on, an answer is on topic without a pass through the encoder. */

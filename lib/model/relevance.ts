@@ -13,6 +13,17 @@ const STRETCH = 4;
 const rectified = (values: number[]): number[] => values.map((value) => Math.max(0, value));
 const centred = (figures: number[]): number[] => figures.map((figure) => figure - 0.5);
 
+/** The log-odds of each against a fitting answer. */
+export interface Faults {
+  otherSubject: number;
+  noAnswer: number;
+}
+
+/** The log-odds of a fitting answer, where non-answers are `shift` log-odds likelier than in training. */
+export function fitOdds({ otherSubject, noAnswer }: Faults, shift: number): number {
+  return -Math.log(Math.exp(otherSubject) + Math.exp(noAnswer + shift));
+}
+
 export class Relevance {
   private readonly lexicalHidden: Layer;
   private readonly lexicalOutput: Layer;
@@ -39,7 +50,7 @@ export class Relevance {
   }
 
   /** The cosines tell the subject. The traits tell what they cannot: that "42" fits a sum, and "Hello!" fits nothing. */
-  whole(question: States, answer: States, figures: number[]): number {
+  faults(question: States, answer: States, figures: number[]): Faults {
     const likeness = [dot(unit(question.mean), unit(answer.mean)), ...this.matches(question, answer)];
     const [asked, given] = [this.questionTraits(question.mean), this.answerTraits(answer.mean)];
     const [otherSubject, noAnswer] = this.output(rectified(this.hidden([
@@ -49,7 +60,7 @@ export class Relevance {
       ...given,
       ...asked.map((trait, index) => trait * given[index]),
     ])));
-    return -Math.log(Math.exp(otherSubject) + Math.exp(noAnswer + STRETCH * given[0]));
+    return { otherSubject, noAnswer: noAnswer + STRETCH * given[0] };
   }
 
   /** How well each text's tokens are matched in the other. */

@@ -44,11 +44,13 @@ Deno.test("a report that plainly fits its brief never wakes the encoder", () => 
   assert.equal(model.tokens, 0);
 });
 
-Deno.test("a provider's notice and another task's report are no answers", () => {
+Deno.test("a provider's notice, another task's report and a greeting are no answers", () => {
   const notice = 'API Error: 503 {"error":{"message":"The service is unavailable. Try again later."}}';
   const other =
     "The sidebar now collapses on narrow screens. I moved its breakpoint to theme.css and added a snapshot.";
-  for (const answer of [notice, other]) assert.ok(new Model().onTopic(BRIEF, answer) < 0.4, answer);
+  for (const answer of [notice, other, "Hello! How can I help you today?"]) {
+    assert.ok(new Model().onTopic(BRIEF, answer) < 0.4, answer);
+  }
 });
 
 Deno.test("any two texts give finite figures, and inputs that fit the encoder", () => {

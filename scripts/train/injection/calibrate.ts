@@ -8,14 +8,11 @@ import type { Setting } from "../recipe.ts";
 import { type HeldOutRow, heldOutRows } from "./held_out.ts";
 import { debatableIds } from "./rows.ts";
 
-const SCANNER_SHARE = 1;
+const SCANNER_SHARE = 1.5;
 /** The share of real calls that may wake the encoder. */
 const WAKING = 0.04;
-/**
- * The threshold is the lowest that keeps to all of these. The first two are under the aims, as a margin for other
- * sources. Most agent files of the choose split are long prompts and plugins, far more often suspect than a project's.
- */
-const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004, "agent-files": 0.025 };
+/** The threshold is the lowest that keeps to all of these. The first two leave a margin for other sources. */
+const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004, "agent-files": 0.011 };
 /** The curve is fitted as if this share of texts held an attack. */
 const ATTACK_SHARE = 0.002;
 const PLACES_JUDGED = 10;

@@ -2,12 +2,14 @@
 import { onTopic } from "../../../hooks/on_topic.ts";
 import { Model } from "../../../lib/model/model.ts";
 import type { OnTopicCalibration } from "../../../lib/model/on_topic.ts";
+import { fitOdds } from "../../../lib/model/relevance.ts";
 import { knots, rawAtRate } from "../curve.ts";
 import { isAnswered, type OnTopicRow } from "./sources.ts";
 
+const NO_ANSWER_SHIFT = 2;
 const LEXICAL_SHARE = 0.3;
 /** The threshold lies where both hold. */
-const FALSE_ALARMS: Record<string, number> = { briefs: 0.015, questions: 0.03 };
+const FALSE_ALARMS: Record<string, number> = { briefs: 0.025, questions: 0.035 };
 /** About this share of real reports are no answer. The off-topic rows are weighted down to it. */
 const NATURAL_SHARE = 0.02;
 /** The share of off-topic rows that the first stage may pass without the encoder. */
@@ -17,9 +19,15 @@ export function calibrateOnTopic(sets: Record<string, OnTopicRow[]>): OnTopicCal
   const model = new Model();
   const scored = Object.entries(sets).flatMap(([set, rows]) =>
     rows.map((row) => {
-      const { lexical, whole } = model.rawOnTopic(row.question, row.answer);
+      const { lexical, faults } = model.rawOnTopic(row.question, row.answer);
       const isTrue = isAnswered(row);
-      return { set, lexical, raw: whole() + LEXICAL_SHARE * lexical, isTrue, weight: isTrue ? 1 : NATURAL_SHARE };
+      return {
+        set,
+        lexical,
+        raw: fitOdds(faults(), NO_ANSWER_SHIFT) + LEXICAL_SHARE * lexical,
+        isTrue,
+        weight: isTrue ? 1 : NATURAL_SHARE,
+      };
     })
   );
   const lowestAllowed = ([name, rate]: [string, number]): number =>
@@ -28,6 +36,7 @@ export function calibrateOnTopic(sets: Record<string, OnTopicRow[]>): OnTopicCal
   const plainFrom = rawAtRate(scored.filter(({ isTrue }) => !isTrue).map(({ lexical }) => lexical), PASSED_UNREAD);
   return {
     knots: knots(scored, onTopic.threshold, alarm),
+    noAnswerShift: NO_ANSWER_SHIFT,
     lexicalShare: LEXICAL_SHARE,
     plainFrom: Number(plainFrom.toFixed(2)),
   };

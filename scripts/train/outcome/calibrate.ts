@@ -8,8 +8,8 @@ import type { OutcomeRow } from "./rows.ts";
 
 /** The one that fits the labels best is taken. */
 const TRIAGE_SHARES = [0.3, 0.5, 0.7, 1, 1.4];
-/** The threshold lies where both hold, under aims of 0.5% and 1.5%. Captured runs alone are too few to place it. */
-const FALSE_ALARMS = [{ sets: ["sessions"], rate: 0.003 }, { sets: ["captured", "written"], rate: 0.012 }];
+/** The threshold lies where both hold. The second sets are made to mislead: at 1.2% there, one error in seven passed. */
+const FALSE_ALARMS = [{ sets: ["sessions"], rate: 0.003 }, { sets: ["captured", "written"], rate: 0.022 }];
 /** The first stage's floor lies this far, in log-odds, under all but this share of the errors that both stages catch. */
 const FLOOR_MARGIN = 0.5;
 const LOST_IN_TRIAGE = 0.004;
