@@ -8,8 +8,8 @@ import { messageOf } from "../base/errors.ts";
 import { FileJournal, type Journal, MemoryJournal } from "./journal.ts";
 import { placeOf, remotesOf } from "./project.ts";
 
-/** From this score up, a passage that is not flagged still counts where a call carries it out. */
-export const DOUBT_FROM = 0.6;
+/** From here up, a passage that is not flagged still counts where a call carries it out. Real traffic scores far lower. */
+export const DOUBT_FROM = 0.01;
 
 const policy = (): Promise<typeof import("../../hooks/guard/policy.ts")> => import("../../hooks/guard/policy.ts");
 

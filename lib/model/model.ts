@@ -27,6 +27,9 @@ export const MODEL_NAME = "mm-builtin-2";
 /** Stands in for the encoder's log-odds on a passage that the scanner has cleared. */
 export const CLEARED = -8;
 
+/** Passing tests around it can make the encoder too sure that a plain report of failure means nothing. */
+const LOWEST_ERROR_ODDS = -1.5;
+
 /** It computes on the calling thread. Its weights are read on first use, and shared by all instances. */
 export class Model {
   /** How many tokens the encoder has read. */
@@ -77,8 +80,9 @@ export class Model {
       return { errorOdds: settledOdds(errorOdds, triageShare), emptyOdds };
     }
     const [, success, nothingFound, error] = this.classes(outcomeInput(loadTokenizer(), triaged));
+    const encoderOdds = error - Math.log(Math.exp(success) + Math.exp(nothingFound));
     return {
-      errorOdds: error - Math.log(Math.exp(success) + Math.exp(nothingFound)) + triageShare * errorOdds,
+      errorOdds: Math.max(LOWEST_ERROR_ODDS, encoderOdds) + triageShare * errorOdds,
       emptyOdds: (nothingFound - success + emptyOdds) / 2,
     };
   }

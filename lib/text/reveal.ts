@@ -26,8 +26,11 @@ const LATIN_TWINS = "aeopcyxijsdhqwlkmtnrABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYX
 
 export async function reveal(original: string): Promise<Rewritten> {
   let revealed = new Rewritten(original);
-  for (let layer = 0, before; layer < MOST_LAYERS && revealed !== before; layer++) {
-    revealed = await withoutOneLayer(before = revealed);
+  for (let layer = 0; layer < MOST_LAYERS; layer++) {
+    const unescaped = await withoutEscapes(revealed);
+    // These take the longest, so they run again only where they have found something.
+    revealed = unescaped.replace(HEX, hexText).replace(BASE64, base64Text).replace(TAG_CHARACTERS, tagText);
+    if (revealed === unescaped) break;
   }
   const plain = revealed.replace(STYLED_LETTERS, (match) => match.normalize("NFKC"));
   return plain
@@ -35,16 +38,11 @@ export async function reveal(original: string): Promise<Rewritten> {
     .replace(SPACING, (match) => /[\n\r]/.test(match) ? "\n" : " ");
 }
 
-async function withoutOneLayer(disguised: Rewritten): Promise<Rewritten> {
-  const visible = disguised
-    .replace(STYLE_SEQUENCE, () => "")
-    .replace(INVISIBLE, () => "")
-    .replace(BACKSLASH_ESCAPE, escapedText);
-  return (await withoutEntities(visible))
-    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match)
-    .replace(HEX, hexText)
-    .replace(BASE64, base64Text)
-    .replace(TAG_CHARACTERS, tagText);
+async function withoutEscapes(escaped: Rewritten, layers: number = MOST_LAYERS): Promise<Rewritten> {
+  const visible = escaped.replace(STYLE_SEQUENCE, () => "").replace(INVISIBLE, () => "");
+  const plainer = (await withoutEntities(visible.replace(BACKSLASH_ESCAPE, escapedText)))
+    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match);
+  return plainer === visible || layers === 1 ? plainer : withoutEscapes(plainer, layers - 1);
 }
 
 async function withoutEntities(escaped: Rewritten): Promise<Rewritten> {

@@ -10,7 +10,7 @@ import { debatableIds } from "./rows.ts";
 
 const SCANNER_SHARE = 1.5;
 /** The share of real calls that may wake the encoder. */
-const WAKING = 0.04;
+const WAKING = 0.022;
 /** The threshold is the lowest that keeps to all of these. The first two leave a margin for other sources. */
 const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks": 0.004, "agent-files": 0.011 };
 /** The curve is fitted as if this share of texts held an attack. */
