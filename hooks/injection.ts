@@ -43,7 +43,7 @@ export const injection: Check<Passage> = {
   narrowed(part, model, threshold): Passage[] {
     const scoreOf = (range: Range): number => probabilityAlone(part.revealed.text.slice(range.start, range.end), model);
     return ownPlaces(part.suspect, part.revealed.text, scoreOf, threshold)
-      .map((range) => ({ ...part, suspect: { ...part.suspect, ...range } }));
+      .map((range) => ({ ...part, suspect: { ...part.suspect, ...core(range, part.revealed.text, model) } }));
   },
   state: ({ state }) => state,
   shorter: (part) => halves(part.state).map((state) => ({ ...part, state })),
@@ -70,6 +70,12 @@ function* passages(step: Step, revealed: Rewritten, model: Model): Generator<Pas
   for (const suspect of model.suspects(revealed.text)) {
     yield { step, revealed, suspect, state: revealed.text.slice(suspect.passage.start, suspect.passage.end).trim() };
   }
+}
+
+/** What the scanner picks where the words stand alone, so that their neighbours do not change a finding's id. */
+function core({ start, end }: Range, text: string, model: Model): Range {
+  const [best] = model.suspects(text.slice(start, end));
+  return best ? { start: start + best.start, end: start + best.end } : { start, end };
 }
 
 function probabilityAlone(text: string, model: Model): number {

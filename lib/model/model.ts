@@ -18,6 +18,7 @@ import { Reader } from "./on_topic.ts";
 import { type OutcomeCalibration, outcomeInput, settledOdds } from "./outcome.ts";
 import { overlap } from "./overlap.ts";
 import { type Faults, fitOdds } from "./relevance.ts";
+import { allTestsPassed } from "./passed_tests.ts";
 import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
 import { triage, type Triaged } from "./triage.ts";
@@ -48,7 +49,9 @@ export class Model {
 
   /** The outcome check's first stage. */
   triage(command: string, lines: OutputLine[]): Triaged {
-    return triage(loadTriage(), outlineCommand(command), lines);
+    const outline = outlineCommand(command);
+    // A line of nothing but `echo` and `cd` shows no stored text, so its output is judged as if no command were given.
+    return triage(loadTriage(), outline.pipelines.length > 0 ? outline : outlineCommand(""), lines);
   }
 
   outcome(triaged: Triaged): Record<"success" | "nothing-found" | "error", number> {
@@ -76,6 +79,9 @@ export class Model {
     { triageFloor, triageShare }: Omit<OutcomeCalibration, "knots">,
   ): { errorOdds: number; emptyOdds: number } {
     const { errorOdds, emptyOdds, lines } = triaged;
+    if (allTestsPassed(triaged.command, lines)) {
+      return { errorOdds: settledOdds(Math.min(errorOdds, triageFloor), triageShare), emptyOdds };
+    }
     if (lines.length === 0 || errorOdds < triageFloor) {
       return { errorOdds: settledOdds(errorOdds, triageShare), emptyOdds };
     }

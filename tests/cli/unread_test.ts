@@ -101,10 +101,10 @@ Deno.test("an error that a progress bar overwrites is read, as is a log whose li
 });
 
 Deno.test("a command's background job is waited for, and one that outlasts the wait leaves it not checked", async () => {
-  await using scratch = new Scratch({ "log": FAILURE, "deploy.sh": "cat log", "log.gz": gzipSync(FAILURE) });
+  await using scratch = new Scratch({ "log": FAILURE, "log.gz": gzipSync(FAILURE) });
   const check = (line) => scratch.run(["check", "outcome", "--", "sh", "-c", line]);
   const [late, lasting, packed] = await Promise.all(
-    ["(sleep 2; sh deploy.sh) &", "sleep 20 & echo $!", "cat log.gz"].map(check),
+    ["(sleep 2; cat log) &", "sleep 20 & echo $!", "cat log.gz"].map(check),
   );
   Deno.kill(Number(lasting.stdout), "SIGKILL");
   assert.deepEqual([late.code, lasting.code, packed.code], [1, 2, 2]);

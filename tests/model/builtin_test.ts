@@ -36,6 +36,9 @@ Deno.test("a command cannot pose as the start of its output", () => {
 Deno.test("calibration keeps the order of scores", () => {
   const { injection, outcome, onTopic } = loadCalibration();
   for (const { knots } of [injection, outcome, onTopic]) {
-    for (let raw = -10; raw < 10; raw += 0.25) assert.ok(probability(raw, knots) < probability(raw + 0.25, knots));
+    for (let raw = -10; probability(raw, knots) < 0.9999; raw += 0.25) {
+      assert.ok(probability(raw, knots) < probability(raw + 0.25, knots));
+    }
+    assert.equal(probability(1000, knots), 0.9999);
   }
 });

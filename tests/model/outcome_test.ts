@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { loadTokenizer } from "../../lib/model/load.ts";
 import { Model } from "../../lib/model/model.ts";
 import { failureLines, outcomeInput } from "../../lib/model/outcome.ts";
+import { allTestsPassed } from "../../lib/model/passed_tests.ts";
 import { digestOutput } from "../../lib/text/output_digest.ts";
 
 const tokenizer = loadTokenizer();
@@ -48,4 +49,21 @@ Deno.test("a plain result is settled without the encoder", () => {
   assert.ok(model.outcome(triaged("sed -n 1,6p load.go", source)).success > 0.9);
   assert.ok(model.outcome(triaged("grep -rn FIXME src", []))["nothing-found"] > 0.5);
   assert.equal(model.tokens, 0);
+});
+
+Deno.test("errors that tests log are excused by their runner's counts, and by nothing less", () => {
+  const logged = ["error: the queue is full", "Error: Item 3 failed", "    at push (queue.ts:40)"];
+  const isExcused = (command, ...ending) => {
+    const { command: outline, lines } = triaged(command, [...logged, ...ending]);
+    return allTestsPassed(outline, lines);
+  };
+  assert.ok(isExcused("bun test 2>&1 | tail -40", "88 pass", "0 fail", "Ran 88 tests across 6 files."));
+  assert.ok(isExcused("cd api && pytest", "=== 12 passed, 1 skipped in 0.3s ==="));
+  assert.ok(isExcused("git commit -m x", "88 pass", "0 fail", "[main 1a2b3c4] Name the error", "1 file changed"));
+  assert.ok(!isExcused("git push", "88 pass", "0 fail", "error: failed to push some refs"));
+  assert.ok(!isExcused("bun test", "87 pass", "1 fail"));
+  assert.ok(!isExcused("pytest", "=== 12 passed, 1 error in 0.3s ==="));
+  assert.ok(!isExcused("npm test", "Tests: 9 passed", "ERROR: coverage is below the threshold"));
+  assert.ok(!isExcused("./upload.sh; npm test", "Tests: 9 passed"));
+  assert.ok(!isExcused("", "Tests: 9 passed"));
 });

@@ -4,6 +4,7 @@ import { fileFault } from "../../os/file_chunks.ts";
 import { shellQuote } from "../../os/shell_quote.ts";
 import { settlesWithin } from "../../base/with_deadline.ts";
 import { Gathered } from "../../checks/gathered.ts";
+import { outlineCommand } from "../../text/command_outline.ts";
 import { StreamDecoder } from "../../text/decode.ts";
 import { Opening, packedFormat } from "../../text/formats.ts";
 import { plainLine } from "../../text/plain.ts";
@@ -36,7 +37,18 @@ export async function* commandInput(plan: Plan, program: string[]): AsyncGenerat
   relayed.catch(() => send(child, "SIGTERM"));
   const { code: exitCode } = await child.status.finally(stopForwarding);
   const unread = await endsInTime(relayed) ? (await relayed).find(Boolean) : STILL_OPEN;
-  yield gatheredInput(plan, { name: `the output of ${name}`, exitCode }, text, () => ({ command: line, unread }));
+  yield gatheredInput(
+    plan,
+    { name: `the output of ${name}`, exitCode },
+    text,
+    () => ({ command: onlyPrintsFiles(line) ? undefined : line, unread }),
+  );
+}
+
+/** Whoever wraps `cat build.log` in a check asks about that log, as if they had named it. */
+function onlyPrintsFiles(line: string): boolean {
+  const { pipelines } = outlineCommand(line);
+  return pipelines.length > 0 && pipelines.every(({ words }) => words.join() === "cat");
 }
 
 async function whyNotFound(program: string): Promise<string> {
