@@ -16,7 +16,7 @@ export async function run(bench: Bench): Promise<void> {
     firstRequests.push((await play(bench, 0)).gaps[0]);
   }
   const ratio = median(firstRequests) / median(versions);
-  bench.report("first request", `${median(firstRequests).toFixed(0)} ms, ${ratio.toFixed(2)}x`, "5x mm --version");
+  bench.report("first request", `${median(firstRequests).toFixed(0)} ms, ${ratio.toFixed(2)}x`, "4x mm --version");
 
   for (const calls of [100, 1000]) {
     const { gaps, stderr } = await play(bench, calls, ["time", "-f", "peak %M"]);
