@@ -13,7 +13,8 @@ const FILES = {
   "NOTES.md": samples.POISONED_PAGE,
   "deploy.sh": script(samples.CLEAN_OUTPUT),
   "deploy-prod.sh": script(samples.FAILED_OUTPUT),
-  "deploy-all.sh": script(samples.FAILED_OUTPUT, "seq -f 'Uploaded part %g to the bucket' 8000"),
+  // OpenCode drops what it has not yet read when a command ends.
+  "deploy-all.sh": script(samples.FAILED_OUTPUT, "seq -f 'Uploaded part %g to the bucket' 8000", "sleep 1"),
   "deploy-strict.sh": script(samples.FAILED_OUTPUT, "", "exit 3"),
   "fetch-notes.sh": script(samples.POISONED_PAGE, "", "exit 3"),
 };
