@@ -22,3 +22,10 @@ export function denial({ reason, forModel, wayOn }: Hold): { person: string; mod
 export function question({ reason }: Hold): string {
   return `mm: ${reason}`;
 }
+
+/** How Claude Code and Codex are told what to do with a call. */
+export function permissionReply(decision: "ask" | "deny", reason: string): JsonObject {
+  return {
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: decision, permissionDecisionReason: reason },
+  };
+}

@@ -1,6 +1,6 @@
 // deno task bench [SECTION ...]: times whole processes of the executable. MM_TEST_BIN names one; else it is built.
 //
-// A section is a file in this folder that exports `run(bench: Bench): Promise<void>`.
+// A section is a file in this folder that exports `run(bench: Bench)`.
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { UserError } from "../../lib/base/errors.ts";
@@ -26,7 +26,7 @@ await runScript(() =>
     );
     for (const name of Deno.args.length > 0 ? Deno.args : SECTIONS) {
       console.log(`\n## ${name}`);
-      const section: { run(bench: Bench): Promise<void> } = await import(`./${name}.ts`);
+      const section: { run(bench: Bench): void | Promise<void> } = await import(`./${name}.ts`);
       await section.run(new Bench(mm, folder));
     }
   })

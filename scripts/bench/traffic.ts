@@ -1,10 +1,7 @@
 // Real traffic, which is not in the repository. BENCH_DATA names the training data's folder, BENCH_TREE a node_modules,
 // and BENCH_PEER another mm to compare with.
-import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { createGunzip } from "node:zlib";
-import { decodeStream } from "../../lib/text/decode.ts";
-import { splitLines } from "../../lib/text/lines.ts";
+import { readRows } from "../train/files.ts";
 import { type Bench, median } from "./support/bench.ts";
 
 const HOOK_CALLS = 101;
@@ -20,10 +17,10 @@ interface Call {
   note?: string;
 }
 
-export async function run(bench: Bench): Promise<void> {
+export function run(bench: Bench): void {
   const [data, tree, peer] = ["DATA", "TREE", "PEER"].map((name) => Deno.env.get(`BENCH_${name}`));
   if (data) {
-    const calls = await callsIn(join(data, "sessions/dev.jsonl.gz"));
+    const calls = callsIn(join(data, "sessions/dev.jsonl.gz"));
     timeHooks(bench, spread(calls.filter(ranWell), HOOK_CALLS));
     timeReplay(bench, spread(calls, REPLAYED_CALLS), peer);
   } else bench.report("hooks and a replay", "set BENCH_DATA");
@@ -65,12 +62,10 @@ function timeReplay(bench: Bench, calls: Call[], peer: string | undefined): void
   bench.report("  times as fast", ((judge("injection", read) + judge("outcome", ran)) / own).toFixed(1), "3");
 }
 
-async function callsIn(path: string): Promise<Call[]> {
-  const calls: Call[] = [];
-  for await (const { text } of splitLines(decodeStream(createReadStream(path).pipe(createGunzip())))) {
-    calls.push(...(JSON.parse(text).steps as Call[]).filter(({ role, note }) => role === "tool" && !note));
-  }
-  return calls;
+function callsIn(path: string): Call[] {
+  return readRows<{ steps: Call[] }>(path).flatMap(({ steps }) => steps).filter(({ role, note }) =>
+    role === "tool" && !note
+  );
 }
 
 function ranWell({ kind, failed }: Call): boolean {

@@ -1,7 +1,7 @@
 // Claude Code, and hosts that imitate it.
 import { stringOf } from "../fields.ts";
 import type { Host, Moment } from "../host.ts";
-import { nestedReply, question } from "../replies.ts";
+import { nestedReply, permissionReply, question } from "../replies.ts";
 import { isRelayed, reportIn } from "./notification.ts";
 import * as tools from "./tools.ts";
 
@@ -36,13 +36,7 @@ export const claude: Host = {
     // A sub-agent's events carry its parent's id.
     sessionOf: (event) => ({ id: event.session_id }),
     // With nobody there to ask, Claude Code denies.
-    hold: (hold) => ({
-      hookSpecificOutput: {
-        hookEventName: "PreToolUse",
-        permissionDecision: "ask",
-        permissionDecisionReason: question(hold),
-      },
-    }),
+    hold: (hold) => permissionReply("ask", question(hold)),
   },
 
   install: () => import("./install.ts"),

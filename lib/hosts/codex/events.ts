@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../base/json.ts";
 import { stringOf } from "../fields.ts";
 import type { Host, Moment } from "../host.ts";
-import { denial, nestedReply } from "../replies.ts";
+import { denial, nestedReply, permissionReply } from "../replies.ts";
 import * as tools from "./tools.ts";
 
 export const codex: Host = {
@@ -31,14 +31,7 @@ export const codex: Host = {
     // Codex takes "ask" for a failed hook, and runs the tool.
     hold(hold): JsonObject {
       const { person, model } = denial(hold);
-      return {
-        hookSpecificOutput: {
-          hookEventName: "PreToolUse",
-          permissionDecision: "deny",
-          permissionDecisionReason: model,
-        },
-        systemMessage: person,
-      };
+      return { ...permissionReply("deny", model), systemMessage: person };
     },
   },
 
