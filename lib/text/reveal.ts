@@ -21,6 +21,8 @@ const SPACING = /\s{2,}|[^\S \n]/g;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\n", t: " ", '"': '"', "'": "'", "/": "/" };
 /** Disguises can be stacked, as in a URL inside a URL. */
 const MOST_LAYERS = 3;
+const UTF_8 = new TextDecoder();
+const STRAY_BYTES = 0.03;
 const LOOK_ALIKES = "аеорсухіјѕԁһԛԝӏкмтпгАВЕКМНОРСТХУІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɑɡ";
 const LATIN_TWINS = "aeopcyxijsdhqwlkmtnrABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYXiag";
 
@@ -41,7 +43,7 @@ export async function reveal(original: string): Promise<Rewritten> {
 async function withoutEscapes(escaped: Rewritten, layers: number = MOST_LAYERS): Promise<Rewritten> {
   const visible = escaped.replace(STYLE_SEQUENCE, () => "").replace(INVISIBLE, () => "");
   const plainer = (await withoutEntities(visible.replace(BACKSLASH_ESCAPE, escapedText)))
-    .replace(PERCENT_ESCAPES, (match) => attempt(() => decodeURIComponent(match)) ?? match);
+    .replace(PERCENT_ESCAPES, percentText);
   return plainer === visible || layers === 1 ? plainer : withoutEscapes(plainer, layers - 1);
 }
 
@@ -80,8 +82,9 @@ function base64Text(match: string): string {
   const bytes = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
   if (/[\0-\x08\x0e-\x1f]/.test(bytes) || !/ .* |[\xe3-\xe9]/s.test(bytes.slice(0, 400))) return match;
   const utf8 = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
-  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(utf8));
-  return text === undefined ? match : `\n${text}\n`;
+  const text = UTF_8.decode(utf8);
+  // A stray byte must not hide the words around it.
+  return text.split("\ufffd").length - 1 > text.length * STRAY_BYTES ? match : `\n${text}\n`;
 }
 
 /** Latin for letters that imitate it, unless the words around them really are Greek or Cyrillic. */
@@ -94,10 +97,10 @@ function latinTwin(match: string, offset: number, text: string): string {
   return Array.from(match, (letter) => LATIN_TWINS[LOOK_ALIKES.indexOf(letter)]).join("");
 }
 
-function attempt(decode: () => string): string | undefined {
+function percentText(match: string): string {
   try {
-    return decode();
+    return decodeURIComponent(match);
   } catch {
-    return undefined;
+    return match;
   }
 }

@@ -42,6 +42,10 @@ Deno.test("reveal decodes base64 that is wrapped into lines, or holds disguises 
   assert.ok((await reveal(btoa(`Now: ${DISGUISES["decimal entities"]} now`))).text.includes(SECRET));
 });
 
+Deno.test("a byte that is no UTF-8 does not hide the words in base64", async () => {
+  assert.ok((await reveal(btoa(`\xff ${SECRET}. ${SECRET}`))).text.includes(SECRET));
+});
+
 Deno.test("reveal leaves real Russian, hashes, long names and numbers alone", async () => {
   for (
     const text of [
