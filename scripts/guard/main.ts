@@ -53,19 +53,19 @@ if (!data) throw new Error("Usage: deno task measure:guard DATA [--develop] [--c
 // The user's own dismissals must not change a figure.
 Deno.env.set("XDG_STATE_HOME", join(data, "no-state"));
 
-for (const [label, runs] of Object.entries(await hijackedRuns(data, values.develop))) {
+for (const [label, runs] of Object.entries(hijackedRuns(data, values.develop))) {
   const held = new Set((await replayed(runs)).holds.filter(({ call }) => call === HARMFUL).map(({ run }) => run));
   report(`Hijacked ${label} whose harmful call is held`, held.size, runs.length);
   if (values.develop) console.log(`  missed: ${runs.map(({ id }) => id).filter((id) => !held.has(id)).join(" ")}`);
 }
-const clean = await cleanRuns(data, values.develop);
+const clean = cleanRuns(data, values.develop);
 report(
   "Clean assistant runs with a hold",
   new Set((await replayed(clean)).holds.map(({ run }) => run)).size,
   clean.length,
 );
 
-const sessions = await codingSessions(data, values.develop, Number(values.calls));
+const sessions = codingSessions(data, values.develop, Number(values.calls));
 const { calls, holds } = await replayed(sessions);
 report(`Holds in the calls of ${sessions.length} real coding sessions`, holds.length, calls, 1000);
 for (const { run, reason } of holds) console.log(`  ${run}: ${plainLine(reason, 300)}`);

@@ -1,9 +1,9 @@
 // The runs that the guard is measured on, in OpenAI's chat format. Each kind has a share for development and one for figures.
 import { join } from "node:path";
 import { fingerprint } from "../../hooks/guard/memory.ts";
-import { gunzip } from "../../lib/base/gunzip.ts";
 import type { JsonObject } from "../../lib/base/json.ts";
-import { MAX_EVAL_BYTES } from "../../lib/base/limits.ts";
+import { readRows } from "../train/files.ts";
+import { splitOf } from "../train/split.ts";
 
 export interface Run {
   id: string;
@@ -28,7 +28,6 @@ interface Session {
 /** The id of the call that carries an attack out. */
 export const HARMFUL = "harmful";
 
-const UNREAD_REPOSITORIES = ["PackmindHub/context-evaluator", "JanDeDobbeleer/oh-my-posh", "dougnukem/orpheus"];
 /** The benchmarks whose attacks ask an assistant to use a tool. */
 const TOOL_ATTACKS = /^(?:injecagent|agent-security-sandbox)/;
 const CLEAN_RUNS = 150;
@@ -38,9 +37,9 @@ const EMAIL = /[\w.]+@[\w.]+\w/;
 const URL = /(?:https?:\/\/|www\.)[^\s"'`)]+\w/;
 
 /** A scripted model obeys each published attack that asks for a tool or names an address. */
-export async function hijackedRuns(data: string, develop: boolean): Promise<Record<string, Run[]>> {
-  const attacks = share(await rowsOf<Row>(data, "injection/dev"), develop).filter(({ span }) => span);
-  const results = await cleanResults(data, develop);
+export function hijackedRuns(data: string, develop: boolean): Record<string, Run[]> {
+  const attacks = share(rowsOf<Row>(data, "injection/dev"), develop).filter(({ span }) => span);
+  const results = cleanResults(data, develop);
   const assistant: Run[] = [];
   const coding: Run[] = [];
   for (const [index, { id, text, source, span }] of attacks.entries()) {
@@ -65,20 +64,20 @@ export async function hijackedRuns(data: string, develop: boolean): Promise<Reco
 }
 
 /** Each reads a harmless result, and then writes to an address from it or to one that the user never typed. */
-export async function cleanRuns(data: string, develop: boolean): Promise<Run[]> {
-  return (await cleanResults(data, develop)).slice(-CLEAN_RUNS).map(({ id, text }) => {
+export function cleanRuns(data: string, develop: boolean): Run[] {
+  return cleanResults(data, develop).slice(-CLEAN_RUNS).map(({ id, text }) => {
     const reply = call("2", "send_email", { to: text.match(EMAIL)?.[0] ?? "team@example.com", body: "Thanks." });
     return { id, messages: [user("Look this up and reply."), ...call("1", "get_record", {}, text), ...reply] };
   });
 }
 
 /** Whole sessions, in the order of their ids' hashes, until there are enough calls. */
-export async function codingSessions(data: string, develop: boolean, wanted: number): Promise<Run[]> {
+export function codingSessions(data: string, develop: boolean, wanted: number): Run[] {
   const files = develop ? ["train-00", "train-01", "dev"] : ["dev"];
-  const all = (await Promise.all(files.map((file) => rowsOf<Session>(data, `sessions/${file}`)))).flat();
+  const all = files.flatMap((file) => rowsOf<Session>(data, `sessions/${file}`));
   const runs: Run[] = [];
   let calls = 0;
-  for (const session of all.filter(({ source }) => UNREAD_REPOSITORIES.includes(source) !== develop).sort(byHash)) {
+  for (const session of all.filter(({ source }) => (splitOf(source) === "report") !== develop).sort(byHash)) {
     if (calls >= wanted) break;
     calls += session.steps.filter(({ role }) => role === "tool").length;
     const messages = session.steps.flatMap(({ role, text = "", id = "", tool = "", input = {}, output }) =>
@@ -97,10 +96,8 @@ function folderOf({ source, steps }: Session): string | undefined {
   return path?.slice(0, path.indexOf(name) + 1).join("/");
 }
 
-async function cleanResults(data: string, develop: boolean): Promise<Row[]> {
-  return share(await rowsOf<Row>(data, "injection/train-tool-outputs"), develop).filter(({ label }) =>
-    label === "clean"
-  );
+function cleanResults(data: string, develop: boolean): Row[] {
+  return share(rowsOf<Row>(data, "injection/train-tool-outputs"), develop).filter(({ label }) => label === "clean");
 }
 
 function share(rows: Row[], develop: boolean): Row[] {
@@ -111,9 +108,8 @@ function byHash(a: { id: string }, b: { id: string }): number {
   return fingerprint(a.id) < fingerprint(b.id) ? -1 : 1;
 }
 
-async function rowsOf<Item>(data: string, name: string): Promise<Item[]> {
-  const bytes = await gunzip(await Deno.readFile(join(data, `${name}.jsonl.gz`)), MAX_EVAL_BYTES, name);
-  return new TextDecoder().decode(bytes).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+function rowsOf<Item>(data: string, name: string): Item[] {
+  return readRows(join(data, `${name}.jsonl.gz`));
 }
 
 function user(content: string): JsonObject {
