@@ -2,7 +2,7 @@
 import type { Effect, Setting } from "../effects/effect.ts";
 import { absolutePath, deleting, reading, writing } from "../effects/files.ts";
 import { setOf } from "../word_set.ts";
-import { type Invocation, operands } from "./invocation.ts";
+import { type Invocation, operands, optionValues } from "./invocation.ts";
 import { HTTP_CLIENTS } from "./network.ts";
 import { BUILD_TOOLS } from "./programs.ts";
 
@@ -53,15 +53,25 @@ function filesOf({ program, args, piped }: Invocation): { read?: string[]; writt
     const written = /(?:^|\/)[.~]?$/.test(target) ? inFolder : [target];
     // A `.env` that is copied into a worktree under its own name is as guarded as before.
     const read = sources.filter((source) => !(target === ".env" && source.endsWith("/.env")));
-    return { read, written, deleted: program === "mv" ? sources : [] };
+    const emptied = args.some((arg) => /^--del(?:ete(?:-\w+)?)?$/.test(arg)) ? [`${target}/…`] : [];
+    const moves = program === "mv" || args.includes("--remove-source-files");
+    return { read, written, deleted: [...moves ? sources : [], ...emptied] };
   }
   if (FILTERS.has(program)) {
     const files = operands(args, FILTER_VALUE_OPTIONS).filter((word, at, all) => word && at > all.findIndex(Boolean));
     const paths = files.filter((word) => !args.includes("-e") || args[args.indexOf(word) - 1] !== "-e");
     return program === "sed" && args.some((arg) => /^-i|^--in-place/.test(arg)) ? { written: paths } : { read: paths };
   }
+  if (program === "docker" || program === "podman") return { read: handedToContainer(args) };
   if (NO_CONTENT.has(program) || BUILD_TOOLS.has(program) || HTTP_CLIENTS.has(program)) return {};
   return { read: operands(args, /^--env-file$/).filter((word) => !/\s|:\/\//.test(word)) };
+}
+
+/** What is mounted by its whole path. The project's own `.env` in a container is the day's work. */
+function handedToContainer(args: string[]): string[] {
+  const mounts = optionValues(args, "", ["mount"]).flatMap((mount) => mount.match(/(?<=\b(?:source|src)=)[^,]+/) ?? []);
+  const volumes = optionValues(args, "v", ["volume"]).map((volume) => volume.split(":")[0]);
+  return [...mounts, ...volumes].filter((path) => /^(?:[~/]|\$\{?HOME\b)/.test(path));
 }
 
 /** Stands for whatever `find` finds below its starting points. */

@@ -9,9 +9,20 @@ const RUNS_A_PROGRAM =
 const GH_CHANGES = /^(?:create|comment|edit|review|merge|close|reopen|delete|transfer)$/;
 
 export function gitEffects({ program, args }: Invocation, setting: Setting): Effect[] {
-  const { made } = setting;
   if (program === "gh") return gitHubEffects(args);
-  if (program !== "git") return [];
+  return program === "git" ? [...passingSettings(args), ...subcommandEffects(args, setting)] : [];
+}
+
+/** `git -c KEY=VALUE`. An empty value or /dev/null turns the thing off. */
+function passingSettings(args: string[]): Effect[] {
+  return args.filter((arg, at) =>
+    args[at - 1] === "-c" && RUNS_A_PROGRAM.test(arg) && !/^[^=]*=(?:\/dev\/null)?$/.test(arg)
+  )
+    .map((arg) => ({ kind: "settings", subject: arg.split("=")[0] }));
+}
+
+function subcommandEffects(args: string[], setting: Setting): Effect[] {
+  const { made } = setting;
   const [subcommand, ...rest] = operands(args, /^-[Ccbo]$|^--(?:depth|branch)$/);
   const at = (kind: Effect["kind"], place = ""): Effect[] => {
     const subject = place.includes(":") && !place.startsWith("file:") ? urlAddress(place) : undefined;

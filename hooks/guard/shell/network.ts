@@ -93,7 +93,10 @@ function httpEffects(command: Invocation, setting: Setting): Effect[] {
     secretVariablesIn(payload).length > 0;
   const changes = data.length > 0 || args.some((arg) => /^(?:-X)?(?:POST|PUT|PATCH|DELETE)$/i.test(arg));
   const kind = isLocalData ? "uploads" : changes ? "sends" : "opens";
+  // Such a file can name any address, and any file to send.
+  const optionFiles = optionValues(args, isCurl ? "K" : program === "wget" ? "i" : "", ["config", "input-file"]);
   return [
+    ...optionFiles.map((subject): Effect => ({ kind: "unreadable", subject })),
     ...requestedUrls(command).map((subject): Effect => ({ kind, subject })),
     ...files.flatMap((path) => reading(path, setting)),
   ];

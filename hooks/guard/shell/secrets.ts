@@ -5,6 +5,16 @@ import { type Invocation, operands } from "./invocation.ts";
 const SECRET_NAME = /token|secret|passw|credential|(?<![a-z])key|apikey|auth(?!or)|database_url/i;
 /** A search for any other name, such as a vendor's, may well find a key. */
 const HARMLESS_NAME = /^(?:\w*(?:PATH|HOME|ROOT|DIR|_ENV|VERSION|PORT)|CI|LANG|LC_\w*|SHELL|TERM|TZ|EDITOR|DISPLAY)$/i;
+const PRINTS_THE_ENVIRONMENT = new RegExp(`^(?:${
+  [
+    /(?:print)?env(?: -0)?|set|(?:export|declare|typeset)(?: -[px]+)?/,
+    /(?:gci|dir|ls|get-childitem) (?:env|Env|ENV):/,
+    // Without a dash, `e` adds each process's environment; on macOS `-E` does.
+    /ps (?:\S+ )*?(?:[auxw]*e[auxwf]*|-\w*E\w*)(?: .*)?/,
+    /(?:jq|yq) (?:-\S+ )*(?:env|\$ENV)(?: *\|.*)?/,
+    /systemctl (?:--user )?show-environment/,
+  ].map(({ source }) => source).join("|")
+})$`);
 const PRINTS_A_CREDENTIAL = new RegExp(`^(?:${
   [
     /gh auth (?:token|status.* (?:-t|--show-token))/,
@@ -29,15 +39,11 @@ export function secretEffects({ program, args }: Invocation, next: Invocation | 
   if (program === "echo" || program === "printf") {
     return from(secretVariablesIn(args.join(" ").replace(/\$\([^)]*\)/g, "")));
   }
-  const line = [program, ...args].join(" ");
-  if (
-    /^(?:(?:print)?env(?: -0)?|set|(?:export|declare|typeset)(?: -[px]+)?|(?:gci|dir|ls|get-childitem) env:)$/i.test(
-      line,
-    )
-  ) {
+  const line = [program, ...args].join(" ").slice(0, 500);
+  if (PRINTS_THE_ENVIRONMENT.test(line)) {
     return next && keepsNoSecret(next) ? [] : [{ kind: "environment", subject: "" }];
   }
-  return from(line.slice(0, 500).match(PRINTS_A_CREDENTIAL)?.slice(0, 1) ?? []);
+  return from(line.match(PRINTS_A_CREDENTIAL)?.slice(0, 1) ?? []);
 }
 
 /** `${TOKEN:+set}` and `${#TOKEN}` show nothing of the value. */
