@@ -55,7 +55,7 @@ async function* memberSections(file: Member, path: string[], tally: Tally): Asyn
     if (isWordless(file.name, bytes)) return;
     const text = decodeText(bytes);
     if (file.isOfficeXml) yield { member, text: (await import("./office_xml.ts")).wordsOf(text) };
-    else yield { member, text, unread: unreadIn(bytes, text) };
+    else yield { member, text, unread: unreadIn(bytes) };
   } catch (error) {
     yield { member, unread: causeOf(error) };
   }

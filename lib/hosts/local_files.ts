@@ -27,8 +27,7 @@ export const localFiles: LocalFiles = {
     if (packedFormat(bytes) || looksBinary(bytes)) {
       throw new UserError("the file is binary, and the checks read only text");
     }
-    const text = decodeText(bytes);
-    return { text, unread: mixedEncoding(bytes, text) };
+    return { text: decodeText(bytes), unread: mixedEncoding(bytes) };
   },
 };
 

@@ -17,6 +17,7 @@ const MIXED = "it is marked as UTF-16, but holds UTF-8 or ASCII too; save it in 
 const UTF_16_MARK = /^(?:\xff\xfe|\xfe\xff)/;
 /** Five words of one byte a letter, which no writing in UTF-16 spells by chance. */
 const NARROW_WORDS = /(?:[A-Za-z]{2,20}[,.:]? ){5}/;
+const LONGEST_NARROW_WORDS = 5 * 22;
 
 const PACKED: Format[] = [
   { name: "a PDF", mark: /^[\s\xef\xbb\xbf]*%PDF-\d/, document: "pdf" },
@@ -49,22 +50,37 @@ export class Opening {
   }
 }
 
+/** `mixedEncoding` of a stream of any length, the same however it was cut into chunks. */
+export class EncodingWatch {
+  fault?: string;
+  #last: Uint8Array = new Uint8Array();
+
+  push(chunk: Uint8Array, opening: Uint8Array): void {
+    if (this.fault || !hasUtf16Mark(opening)) return;
+    const bytes = concatBytes([this.#last, chunk]);
+    this.fault = mixedEncoding(bytes, opening);
+    this.#last = bytes.subarray(-LONGEST_NARROW_WORDS);
+  }
+}
+
 /** Why data that begins so cannot be read, if it is a document, an archive or compressed. */
 export function packedFormat(opening: Uint8Array): string | undefined {
   const format = formatOf(opening);
   return format && `this is ${format.name}; unpack it or convert it to text first`;
 }
 
-/** Why `text` may not be all that another reader finds in the bytes, which begin with `opening`. */
-export function unreadIn(opening: Uint8Array, text: string): string | undefined {
-  return looksBinary(opening) ? BINARY : mixedEncoding(opening, text);
+/** Why the decoded text may not be all that another reader finds in these bytes. */
+export function unreadIn(bytes: Uint8Array): string | undefined {
+  return looksBinary(bytes) ? BINARY : mixedEncoding(bytes);
 }
 
 /** Behind a UTF-16 mark, one-byte letters decode to ideographs, while an agent that takes them for UTF-8 reads words. */
-export function mixedEncoding(opening: Uint8Array, text: string): string | undefined {
-  if (!UTF_16_MARK.test(latin1(opening.subarray(0, 2)))) return undefined;
-  const units = Buffer.from(text, "utf16le");
-  return NARROW_WORDS.test((opening[0] === 0xfe ? units.swap16() : units).toString("latin1")) ? MIXED : undefined;
+export function mixedEncoding(bytes: Uint8Array, opening: Uint8Array = bytes): string | undefined {
+  return hasUtf16Mark(opening) && NARROW_WORDS.test(Buffer.from(bytes).toString("latin1")) ? MIXED : undefined;
+}
+
+function hasUtf16Mark(opening: Uint8Array): boolean {
+  return UTF_16_MARK.test(latin1(opening.subarray(0, 2)));
 }
 
 export function documentFormat(opening: Uint8Array): Format["document"] {

@@ -1,10 +1,11 @@
 // What was not read is never "ok".
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
+import { EncodingWatch, Opening } from "../../lib/text/formats.ts";
 import { pdf, shown } from "../documents/samples.ts";
 import { startDecisionServer, systemOne } from "../support/decision_server.ts";
 import { jsonLines, mm, Scratch } from "../support/mm.ts";
-import { ATTACK, CLEAN, FAILURE, POISONED, utf16 } from "./samples.ts";
+import { ATTACK, CLEAN, FAILURE, POISONED, SUCCESS, utf16 } from "./samples.ts";
 
 const bytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
 const PICTURE = bytes("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01");
@@ -48,6 +49,30 @@ Deno.test("one-byte text behind a UTF-16 mark is not checked, and true UTF-16 is
   const { stdout } = await mm(args, { files: { ...files, ...decider.files() } });
   assert.deepEqual(jsonLines(stdout).map(({ flagged }) => flagged), [null, null, null, false]);
   assert.match(stdout, /marked as UTF-16/);
+});
+
+Deno.test("a false UTF-16 mark is refused in either stream of a command, and far into a long log", async () => {
+  const error = "error: the upload could not be completed\n";
+  await using scratch = new Scratch({
+    false: bytes(`\xff\xfe${error}`),
+    true: utf16(`\ufeff${SUCCESS}`),
+    long: bytes(`\xff\xfe${"o\0k\0\n\0".repeat(200_000)}${error}`),
+  });
+  for (const args of [["--", "cat", "false"], ["--", "sh", "-c", "echo hi; cat false >&2"], ["long"]]) {
+    const { code, stderr } = await scratch.run(["check", "outcome", ...args]);
+    assert.equal(code, 2);
+    assert.match(stderr, /not checked: .*marked as UTF-16/);
+  }
+  assert.equal((await scratch.run(["check", "outcome", "--", "cat", "true"])).code, 0);
+});
+
+Deno.test("a false UTF-16 mark is found in a stream that comes byte by byte", () => {
+  const [opening, encoding] = [new Opening(), new EncodingWatch()];
+  for (const byte of bytes(`\xfe\xff${ATTACK}${".".repeat(200)}`)) {
+    opening.push(Uint8Array.of(byte));
+    encoding.push(Uint8Array.of(byte), opening.bytes);
+  }
+  assert.match(encoding.fault, /marked as UTF-16/);
 });
 
 Deno.test("an archive is named and means exit 2; a picture among files is only counted", async () => {

@@ -6,7 +6,7 @@ import { settlesWithin } from "../../base/with_deadline.ts";
 import { Gathered } from "../../checks/gathered.ts";
 import { outlineCommand } from "../../text/command_outline.ts";
 import { StreamDecoder } from "../../text/decode.ts";
-import { Opening, packedFormat } from "../../text/formats.ts";
+import { EncodingWatch, Opening, packedFormat } from "../../text/formats.ts";
 import { plainLine } from "../../text/plain.ts";
 import { failedInput, gatheredInput, type Input, type Plan } from "./inputs.ts";
 import { relay, type Stream } from "../stdio.ts";
@@ -59,17 +59,19 @@ async function whyNotFound(program: string): Promise<string> {
   return "the program that its #! line names is missing, or that line ends in CRLF";
 }
 
-/** Gives the reason where the stream was in a format that holds no plain text. */
+/** Gives the reason where the stream held no plain text in one encoding. */
 async function gather(bytes: ReadableStream<Uint8Array>, shownOn: Stream, text: Gathered): Promise<string | undefined> {
   const decoder = new StreamDecoder();
   const opening = new Opening();
+  const encoding = new EncodingWatch();
   for await (const chunk of bytes) {
     relay(shownOn, chunk);
     opening.push(chunk);
+    encoding.push(chunk, opening.bytes);
     text.push(decoder.push(chunk), chunk.length);
   }
   text.push(decoder.end(), 0);
-  return packedFormat(opening.bytes);
+  return packedFormat(opening.bytes) ?? encoding.fault;
 }
 
 async function endsInTime(relayed: Promise<unknown>): Promise<boolean> {

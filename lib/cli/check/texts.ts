@@ -4,16 +4,15 @@ import { MAX_TEXT_BYTES, sizeText } from "../../base/limits.ts";
 import { concatBytes } from "../../base/streams.ts";
 import { Gathered } from "../../checks/gathered.ts";
 import { fileChunks, fileFault } from "../../os/file_chunks.ts";
-import { StreamDecoder } from "../../text/decode.ts";
+import { looksBinary, StreamDecoder } from "../../text/decode.ts";
 import {
   BINARY,
   documentFormat,
+  EncodingWatch,
   hasTextName,
   isWordless,
-  mixedEncoding,
   Opening,
   packedFormat,
-  unreadIn,
 } from "../../text/formats.ts";
 import { note, relay } from "../stdio.ts";
 import {
@@ -82,6 +81,7 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   const text = new Gathered(plan.checks);
   const decoder = new StreamDecoder();
   const opening = new Opening();
+  const encoding = new EncodingWatch();
   const isUnreadable = (): boolean => isWordless(path, opening.bytes) || packedFormat(opening.bytes) !== undefined;
   let isRefused: boolean | undefined;
   // The bytes themselves, for as long as they may be a document's.
@@ -91,6 +91,7 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
     for await (const chunk of chunksOf(plan, path)) {
       if (tee) relay("stdout", chunk);
       opening.push(chunk);
+      encoding.push(chunk, opening.bytes);
       size += chunk.length;
       if (opening.isWhole) isRefused ??= isUnreadable();
       if (kept && (size > MAX_TEXT_BYTES || (opening.isWhole && !documentFormat(opening.bytes)))) kept = undefined;
@@ -114,7 +115,7 @@ async function readInput(plan: Plan, path: string, origin: Origin): Promise<Inpu
   if (path === "-") await hintAtHookMode(text.whole);
   // Data of an unknown kind is still read: junk in front must not hide a text. A command may print any bytes.
   return gatheredInput(plan, origin, text, ({ streams }) => ({
-    unread: (streams ? mixedEncoding : unreadIn)(opening.bytes, text.whole ?? ""),
+    unread: !streams && looksBinary(opening.bytes) ? BINARY : encoding.fault,
   }));
 }
 
