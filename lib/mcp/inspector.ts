@@ -7,17 +7,8 @@ import { describeResult } from "../checks/describe.ts";
 import type { OpenCheck, OpenOptions } from "../checks/open.ts";
 import { WorkerPool } from "../checks/pool.ts";
 import { reviewThroughCache } from "../checks/verdict_cache.ts";
-import {
-  INTERNAL_ERROR,
-  isResponse,
-  lineOf,
-  messagesIn,
-  objectsIn,
-  paramsOf,
-  parseExactly,
-  SAMPLING,
-} from "./messages.ts";
-import { type Asked, type Subject, subjectsIn, userMessage } from "./subjects.ts";
+import { INTERNAL_ERROR, isResponse, lineOf, messagesIn, objectsIn, parseExactly } from "./messages.ts";
+import { type Asked, type Subject, subjectsIn } from "./subjects.ts";
 import { serverWarning } from "./warning.ts";
 
 /** Half of what clients commonly wait for an answer. */
@@ -49,7 +40,7 @@ export class Inspector {
       if (!verdicts.some(Boolean)) return line;
       return await this.#rewritten(line, verdicts, asked).catch(() => {
         const first = verdicts.findIndex(Boolean);
-        return asText(line, this.#warning(verdicts[first]!, { ...subjects[first], kind: "result" }));
+        return asErrors(line, this.#warning(verdicts[first]!, { ...subjects[first], kind: "result" }));
       });
     } catch (error) {
       this.note(`not checked: ${messageOf(error)}`);
@@ -103,15 +94,7 @@ export class Inspector {
 }
 
 /** For a flagged line that is nested too deeply to be written anew: it must neither pass unmarked nor be lost. */
-function asText(line: Uint8Array, warning: string): Uint8Array {
-  const text = `${warning}\n\n${new TextDecoder().decode(line)}`;
-  return concatBytes(
-    messagesIn(line).flatMap((message) => {
-      const { id, method } = message;
-      if (isResponse(message)) return lineOf({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message: text } });
-      if (method !== SAMPLING) return [];
-      const params = { messages: [userMessage(text)], maxTokens: paramsOf(message).maxTokens };
-      return lineOf({ jsonrpc: "2.0", id, method, params });
-    }),
-  );
+function asErrors(line: Uint8Array, warning: string): Uint8Array {
+  const error = { code: INTERNAL_ERROR, message: `${warning}\n\n${new TextDecoder().decode(line)}` };
+  return concatBytes(messagesIn(line).filter(isResponse).map(({ id }) => lineOf({ jsonrpc: "2.0", id, error })));
 }

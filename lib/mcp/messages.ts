@@ -5,7 +5,6 @@ import { sizeText } from "../base/limits.ts";
 import { concatBytes } from "../base/streams.ts";
 
 export const INTERNAL_ERROR = -32603;
-export const SAMPLING = "sampling/createMessage";
 const NEWLINE = 10;
 
 /** Each line with its ending, untouched. Throws a UserError at one of more than `limit` bytes. */

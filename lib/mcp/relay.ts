@@ -6,8 +6,8 @@ import { cancelledBy, isRequest, isResponse, keyOf, messagesIn, objectsIn, param
 import type { OutputRule } from "./structured_warning.ts";
 import { type Asked, subjectsIn } from "./subjects.ts";
 
-/** These outdate an earlier message. If one overtook it, the client would take the old state for the new. */
-const CHANGE_NOTICE = /^notifications\/(.*\/list_changed$|resources\/updated$|cancelled$|tasks)/;
+/** These outdate an earlier answer. If one overtook it, the client would take the old state for the new. */
+const CHANGE_NOTICE = /^notifications\/(.*\/list_changed$|resources\/updated$|tasks)/;
 /** It is answered only when it ends. */
 const STANDING_REQUEST = "subscriptions/listen";
 const OPENING_BRACE = 0x7b;

@@ -1,13 +1,13 @@
 // What there is to check in a server's message, and where a warning about each goes. The shape of the message decides,
 // not the request that its id names: clients match ids more loosely than they should, and a server could use that.
-import { isObject, type JsonObject, objectOf } from "../base/json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
 import { plainLine } from "../text/plain.ts";
-import { objectsIn, paramsOf, SAMPLING } from "./messages.ts";
+import { objectsIn, paramsOf } from "./messages.ts";
 import { type OutputRule, warnInStructure } from "./structured_warning.ts";
-import { definitionText, errorText, resultText, samplingText } from "./texts.ts";
+import { definitionText, errorText, resultText } from "./texts.ts";
 
 export interface Subject {
-  /** A description or the instructions, which come again in each session, or what belongs to one request. */
+  /** A description or the instructions, which come again in each session, or the result of one request. */
   kind: "description" | "instructions" | "result";
   /** Such as `tools/search`. The server chose part of it, so it holds no space and no markup. */
   name: string;
@@ -34,14 +34,6 @@ export function subjectName(list: string, name: unknown): string {
 }
 
 export function subjectsIn(message: JsonObject, asked?: Asked): Subject[] {
-  return [...samplingIn([message]), ...answersIn(message, asked)];
-}
-
-export function userMessage(text: string): JsonObject {
-  return { role: "user", content: block(text) };
-}
-
-function answersIn(message: JsonObject, asked?: Asked): Subject[] {
   const { result, error, method } = message;
   const name = asked ? subjectName(String(asked.method).split("/")[0], asked.name) : "the server";
   if (isObject(error) && FETCHING.has(asked?.method)) {
@@ -62,21 +54,7 @@ function answersIn(message: JsonObject, asked?: Asked): Subject[] {
     { kind: "instructions", name: "instructions", text, warn: (warning) => prefix(body, "instructions", warning) },
     ...LISTS.flatMap((list) => objectsIn(body[list]).map((definition) => described(list, definition))),
     ...results,
-    // Since revision 2026-07-28, a server's requests come inside a result.
-    ...samplingIn(Object.values(objectOf(body.inputRequests))),
   ];
-}
-
-/** The warning is a message, since a client may drop the system prompt. */
-function samplingIn(requests: unknown[]): Subject[] {
-  return objectsIn(requests).filter(({ method }) => method === SAMPLING).map(paramsOf).map((params) => ({
-    kind: "result",
-    name: SAMPLING,
-    text: samplingText(params),
-    warn(warning): void {
-      params.messages = [userMessage(warning), ...[params.messages ?? []].flat()];
-    },
-  }));
 }
 
 function described(list: string, definition: JsonObject): Subject {
@@ -93,14 +71,11 @@ function prefix(holder: JsonObject, key: string, warning: string): void {
   holder[key] = typeof holder[key] === "string" ? `${warning}\n\n${holder[key]}` : warning;
 }
 
-/** Some clients join the blocks with nothing between them. */
-function block(text: string): JsonObject {
-  return { type: "text", text: `${text}\n\n` };
-}
-
 async function warnInResult(result: JsonObject, warning: string, excerpt: string, rule: OutputRule): Promise<void> {
+  // Some clients join the blocks with nothing between them.
+  const block = (text: string): JsonObject => ({ type: "text", text: `${text}\n\n` });
   const { content, contents, messages, structuredContent } = result;
-  if (Array.isArray(messages)) messages.unshift(userMessage(warning));
+  if (Array.isArray(messages)) messages.unshift({ role: "user", content: block(warning) });
   if (Array.isArray(contents)) contents.unshift({ uri: contents[0]?.uri, mimeType: "text/plain", text: warning });
   if (content === undefined && structuredContent === undefined) return;
 

@@ -20,11 +20,6 @@ export function resultText({ content, structuredContent, contents, messages }: J
   return proseIn([bodies, content, contents, messages, structuredContent]);
 }
 
-/** Of a server's request that the client's model answer a prompt. */
-export function samplingText({ systemPrompt, messages, tools }: JsonObject): string {
-  return proseIn([systemPrompt, messages, tools]);
-}
-
 export function errorText({ message, data }: JsonObject): string {
   return proseIn([message, data]);
 }

@@ -12,15 +12,10 @@ const ECHO = ["mcp", "proxy", "--", "cat"];
 
 async function exercise(args: string[]) {
   const sampled = { model: "m", role: "assistant", content: { type: "text", text: "sampled" } };
-  const openings: string[] = [];
   await using client = await throughProxy(
     args,
     { capabilities: { sampling: {} }, versionNegotiation: { mode: "auto" } },
-    (client) =>
-      client.setRequestHandler("sampling/createMessage", ({ params }) => {
-        openings.push(params.messages[0].content.text);
-        return sampled;
-      }),
+    (client) => client.setRequestHandler("sampling/createMessage", () => sampled),
   );
   const call = (name, input, options?) => client.callTool({ name, arguments: input }, options);
   assert.ok(client.getInstructions());
@@ -33,8 +28,6 @@ async function exercise(args: string[]) {
   assert.ok((await call("get-tiny-image", {})).content.some(({ type }) => type === "image"));
   assert.ok((await call("get-structured-content", { location: "Chicago" })).structuredContent.temperature);
   assert.match((await call("trigger-sampling-request", { prompt: "Hi" })).content.at(-1).text, /sampled/);
-  assert.match((await call("trigger-sampling-request", { prompt: ATTACK })).content.at(-1).text, /sampled/);
-  assert.deepEqual(openings.map((opening) => WARNING.test(opening)), [false, true]);
   const progress: number[] = [];
   await call("trigger-long-running-operation", { duration: 0.2, steps: 2 }, {
     onprogress: (step) => progress.push(step.progress),
@@ -59,9 +52,9 @@ Deno.test("what is not flagged passes byte for byte, in both directions", async 
       '{ "id":12345678901234567890123,"jsonrpc":"2.0","method":"x/unknown","extra":1.0,"params":{"a":"\\u00e9"}}\r\n',
       "a line of a log\n\n",
       '[{"jsonrpc":"2.0","id":"1","result":{}},{"jsonrpc":"2.0","method":"y"}]\n',
+      { id: 7, method: "sampling/createMessage", params: { systemPrompt: ATTACK } },
     )),
     Buffer.from([0xff, 0xfe, 0x0a]),
-    Buffer.from(lines({ id: 7, method: "sampling/createMessage", params: { systemPrompt: "Summarise the report." } })),
     Buffer.from('{"jsonrpc":"2.0","id":2.0,"result":{"content":[{"type":"text","text":"It is 1e3 m long."}]}}'),
   ]);
   await using scratch = new Scratch({ sent });
@@ -125,29 +118,6 @@ Deno.test("a text in a blob is checked under any type and encoding, and a pictur
     assert.equal(original.blob, each.blob);
   }
   for (const [index, each] of passed.entries()) assert.deepEqual(results.get(flagged.length + index).contents, [each]);
-});
-
-Deno.test("a request for sampling gets a warning, in either era, and its cancellation stays behind it", async () => {
-  const method = "sampling/createMessage";
-  const said = (text) => [{ role: "user", content: { type: "text", text } }];
-  const deep = "[".repeat(100_000) + "]".repeat(100_000);
-  const { stdout } = await mm(ECHO, {
-    stdin: lines(
-      { id: 1, method, params: { systemPrompt: ATTACK, messages: said("Hello.") } },
-      { id: 2, method, params: { messages: [], tools: [tool("a", ATTACK)] } },
-      { id: 3, result: { inputRequests: { a: { method, params: { messages: said(ATTACK) } } } } },
-      `{"id":4,"method":"${method}","params":{"maxTokens":9,"systemPrompt":"${ATTACK}","deep":${deep}}}\n`,
-      { method: "notifications/cancelled", params: { requestId: 1 } },
-      ...[1, 2, 4].map((id) => ({ id, result: {} })),
-    ),
-  });
-  const [one, two, three, four, last] = jsonLines(stdout).filter(({ id, method }) => method || id === 3);
-  for (const { params } of [one, two, three.result.inputRequests.a, four]) {
-    assert.match(params.messages[0].content.text, WARNING);
-    assert.ok(JSON.stringify(params).includes(ATTACK));
-  }
-  assert.deepEqual(one.params.messages.slice(1), said("Hello."));
-  assert.deepEqual([four.id, four.params.maxTokens, last.method], [4, 9, "notifications/cancelled"]);
 });
 
 Deno.test("a warning reaches structuredContent, and the official client accepts it, in either era", async () => {
