@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parseConversation } from "../../lib/agent/conversation_file.ts";
 import { AgentScratch } from "../support/agent_run.ts";
 import { type ChatRequest, eventStream, startChatServer } from "../support/chat_server.ts";
-import { after, failing, HELLO, invalid, modelAt } from "./model.ts";
+import { after, assertFitting, failing, HELLO, invalid, modelAt, ODD_CALLS } from "./model.ts";
 
 type Block = [start: object, ...deltas: object[]];
 
@@ -194,4 +194,35 @@ Deno.test("a picture is sent as an image block, to /v1/messages with or without 
   }
   const source = { type: "base64", media_type: "image/png", data: "AAAA" };
   assert.deepEqual(server.requests[0].messages[0].content![0], { type: "image", source });
+});
+
+const blocksIn = ({ messages }: ChatRequest, type: string) =>
+  messages.flatMap(({ content }) => content as unknown as Record<string, unknown>[])
+    .filter((block) => block.type === type);
+
+Deno.test("the calls of another model get ids and names that Anthropic takes", async () => {
+  await using server = startChatServer([eventStream(events([text("Done.")], "end_turn"))]);
+  await modelAt(server.url, { provider: "anthropic" }).complete(ODD_CALLS);
+  const answered = blocksIn(server.requests[0], "tool_result").map(({ tool_use_id }) => tool_use_id);
+  assertFitting(blocksIn(server.requests[0], "tool_use"), answered, /^[\w-]+$/);
+});
+
+Deno.test("a failed call with no output is not sent as an empty error", async () => {
+  await using server = startChatServer([eventStream(events([text("Done.")], "end_turn"))]);
+  await modelAt(server.url, { provider: "anthropic" }).complete({
+    ...HELLO,
+    messages: [
+      ...HELLO.messages,
+      { role: "assistant", content: "", calls: [{ id: "t", name: "f", input: {} }] },
+      { role: "tool", callId: "t", content: "", isError: true },
+    ],
+  });
+  const [{ content, is_error }] = blocksIn(server.requests[0], "tool_result");
+  assert.deepEqual([content, is_error], ["Error", true]);
+});
+
+Deno.test("an error in a plain 200 body is read", async () => {
+  const error = { type: "invalid_request_error", message: "no such model" };
+  await using server = startChatServer([Response.json({ type: "error", error })]);
+  await assert.rejects(modelAt(server.url, { provider: "anthropic" }).complete(), /no such model/);
 });

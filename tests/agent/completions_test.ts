@@ -67,6 +67,13 @@ Deno.test("empty arguments are {}", async () => {
   assert.deepEqual(message.calls, [{ id: "a", name: "f", input: {} }]);
 });
 
+Deno.test("a call with no arguments does not swallow the next, where only their names differ", async () => {
+  for (const id of [none, "a"]) {
+    const { message } = await replyTo(eventStream([piece(0, id, "f", ""), piece(0, id, "g", '{"y":2}'), ...END]));
+    assert.deepEqual(message.calls.map(({ name, input }) => [name, input]), [["f", {}], ["g", { y: 2 }]]);
+  }
+});
+
 Deno.test("broken arguments are replayed as {}, and the call is marked", async () => {
   const { message, sent } = await replayOf([piece(0, "a", "f", '{"x": '), ...END]);
   assert.match(message.calls[0].problem!, /not a JSON object.*\{"x":/);
@@ -115,6 +122,8 @@ const FAILURES: Record<string, [Response, RegExp]> = {
   "an error chunk with no choices": [eventStream([PARTIAL, { error: { message: "boom" } }, DONE]), /boom/],
   "an error beside choices": [eventStream([{ ...chunk({}, "stop"), error: "boom" }, DONE]), /boom/],
   "event: error": [eventStream([PARTIAL, 'event: error\ndata: {"message":"boom"}\n\n']), /boom/],
+  "older llama.cpp's error field": [eventStream([PARTIAL, 'error: {"message":"boom"}\n\n', DONE]), /boom/],
+  "an error that is no event": [eventStream([PARTIAL, '{"error":{"message":"boom"}}\n\n', DONE]), /boom/],
   "an error in a plain 200 body": [Response.json({ error: { message: "boom" } }), /boom/],
   "DeepSeek's lack of resources": [eventStream([PARTIAL, chunk({}, "insufficient_system_resource"), DONE]), /resource/],
   "finish_reason error": [eventStream([PARTIAL, chunk({}, "error"), DONE]), /broke its reply off/],
@@ -223,6 +232,15 @@ Deno.test("a reply without end is given up, in its text or in a call", async () 
   }
 });
 
+Deno.test("a body that is not streamed has a limit too, as a reply or as an error", async () => {
+  const bytes = new Uint8Array(2 ** 20).fill(32);
+  for (const status of [200, 400]) {
+    const body = ReadableStream.from(Array(20).fill(bytes));
+    const headers = { "content-type": "application/json" };
+    await assert.rejects(replyTo(new Response(body, { status, headers })), /does not end/);
+  }
+});
+
 Deno.test("a connection that is cut in mid-reply is tried again", async () => {
   const body = new ReadableStream({
     start: (stream) => stream.enqueue(new TextEncoder().encode(`data: ${JSON.stringify(PARTIAL)}\n\n`)),
@@ -246,6 +264,15 @@ Deno.test("a key that the server quotes stays out of the error, and a redirect i
   await assert.rejects(complete(), /bad key \[key\]/);
   await assert.rejects(complete(), /correct baseUrl/);
   assert.equal(other.requests.length, 0);
+});
+
+Deno.test("no part of a key is shown where a long error is cut, nor the query of a redirect", async () => {
+  const apiKey = `secret-${"1234".repeat(30)}`;
+  const redirect = new Response(null, { status: 308, headers: { location: "/v2/chat/completions?key=secret" } });
+  await using server = startChatServer([failing(401, `${"bad ".repeat(80)}key ${apiKey}`), redirect]);
+  const { complete } = modelAt(server.url, { apiKey });
+  await assert.rejects(complete(), /bad key …\. Check the key/);
+  await assert.rejects(complete(), /moved to \/v2\/chat\/completions; correct/);
 });
 
 Deno.test("a server that hangs up on the very first request is tried again", async () => {

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import type { AssistantMessage, ChatRequest, ModelSettings } from "../../lib/agent/chat/chat.ts";
 import { ChatModel, type ModelEvent } from "../../lib/agent/chat/model.ts";
 
@@ -30,4 +31,23 @@ export function after(request: ChatRequest, message: AssistantMessage): ChatRequ
 /** As OpenAI and Anthropic turn a request down. */
 export function invalid(message: string, status = 400) {
   return failing(status, { error: { type: "invalid_request_error", message } });
+}
+
+const LONG_ID = "x".repeat(70);
+const ODD_IDS = [["call_0"], ["call_0"], ["call00004", "functions.f:0"], [`${LONG_ID}1`, `${LONG_ID}2`]];
+
+/** A history whose calls have ids that repeat, are long or hold odd characters, and a name that no tool could have. */
+export const ODD_CALLS = ODD_IDS.reduce((request, ids) => {
+  const calls = ids.map((id) => ({ id, name: `f<|channel|>${LONG_ID}`, input: {} }));
+  return after(request, { role: "assistant", content: "", calls });
+}, HELLO);
+
+/** For what a server got of `ODD_CALLS`. `answered` are the ids that the results name. */
+export function assertFitting(calls: Record<string, unknown>[], answered: unknown[], idShape: RegExp) {
+  assert.equal(new Set(answered).size, ODD_IDS.flat().length);
+  assert.deepEqual(calls.map(({ id }) => id), answered);
+  for (const { id, name } of calls) {
+    assert.match(String(id), idShape);
+    assert.match(String(name), /^[\w-]{1,64}$/);
+  }
 }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import type { AssistantMessage } from "../../lib/agent/chat/chat.ts";
 import { AgentScratch, replying } from "../support/agent_run.ts";
 import { type ChatRequest, chunk, DONE, eventStream, startChatServer } from "../support/chat_server.ts";
-import { after, failing, HELLO, invalid, modelAt } from "./model.ts";
+import { after, assertFitting, failing, HELLO, invalid, modelAt, ODD_CALLS } from "./model.ts";
 
 const reply = (...deltas: object[]) => eventStream([...deltas.map((delta) => chunk(delta)), chunk({}, "stop"), DONE]);
 const calling = (id: string, more = {}) => ({
@@ -117,6 +117,27 @@ Deno.test("Mistral gets a reply between a result and what the person said next",
   assert.equal(roles(server.requests[1]), "system user assistant tool assistant user");
 });
 
+const CALL_COMPLAINTS = [
+  "Tool call id was call_0 but must be a-z, A-Z, 0-9, with a length of 9.",
+  "Invalid 'messages[2].tool_calls[0].id': string too long. Expected a string with maximum length 40",
+  "Invalid 'messages[2].tool_calls[0].function.name': string does not match pattern.",
+  "messages.3.content.0: `tool_use` ids must be unique",
+];
+Deno.test("a server that objects to a call's id or name gets others, from then on", async () => {
+  for (const complaint of CALL_COMPLAINTS) {
+    await using server = startChatServer([invalid(complaint), "Done.", "Done."]);
+    const { complete } = modelAt(server.url);
+    await complete(ODD_CALLS);
+    await complete(ODD_CALLS);
+    const [first, second, third] = server.requests;
+    assert.match(JSON.stringify(first), /functions\.f:0/);
+    const calls = repliesIn(second).flatMap(({ tool_calls }) => tool_calls!);
+    const answered = second.messages.flatMap(({ tool_call_id }) => tool_call_id ?? []);
+    assertFitting(calls.map(({ id, function: { name } }) => ({ id, name })), answered, /^[a-zA-Z\d]{9}$/);
+    assert.deepEqual(third, second);
+  }
+});
+
 Deno.test("a complaint that no amendment ends is reported", async () => {
   await using server = startChatServer(() => invalid("Function call is missing a thought_signature"));
   await assert.rejects(modelAt(server.url).complete(after(HELLO, FOREIGN)), /400: Function call is missing/);
@@ -134,6 +155,16 @@ Deno.test("a model that refuses pictures is told of their absence, and so is the
   assert.match(JSON.stringify(server.requests[1]), /image_url/);
   assert.match(server.requests[2].messages[1].content!, /^\[A picture is left out.*See$/s);
   assert.match(JSON.stringify(events), /"notice".*pictures so far are left out.*image input is not supported/);
+});
+
+Deno.test("an outage that happens to speak of images costs no picture", async () => {
+  const page = '<html><img src="/images/sorry.png"></html>';
+  await using server = startChatServer([failing(500, page), failing(503, "llama3.2-vision is loading"), "A cat."]);
+  await modelAt(server.url).complete({
+    ...HELLO,
+    messages: [{ role: "user", content: "See", pictures: [{ mediaType: "image/png", data: "AA" }] }],
+  });
+  assert.match(JSON.stringify(server.requests[2]), /image_url/);
 });
 
 Deno.test("a list as content is read, with its thinking kept out of the answer", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { firstApi } from "../../lib/agent/chat/apis.ts";
 import { AgentScratch } from "../support/agent_run.ts";
 import { type ChatRequest, eventStream, startChatServer } from "../support/chat_server.ts";
-import { after, HELLO, invalid, modelAt, settingsFor } from "./model.ts";
+import { after, assertFitting, HELLO, invalid, modelAt, ODD_CALLS, settingsFor } from "./model.ts";
 
 type Item = Record<string, unknown>;
 
@@ -116,4 +116,24 @@ Deno.test("each way for a response to end is told apart", async () => {
   await assert.rejects(complete(), { kind: "overflow" });
   await assert.rejects(complete(), { kind: "declined" });
   await assert.rejects(complete(), /refused to answer.*I will not/);
+});
+
+Deno.test("an incomplete response is cut off whatever its reason, and keeps the item that it did not finish", async () => {
+  const unfinished = [
+    { type: "response.output_item.done", item: REASONING },
+    { type: "response.incomplete", response: { output: [REASONING, saying("Half")] } },
+  ];
+  await using server = startChatServer([events([CALL], "reasoning_deadline_exceeded"), unfinished].map(eventStream));
+  const { complete } = modelAt(server.url, { api: "responses" });
+  assert.match(String((await complete()).message.calls[0].problem), /none of its tool calls ran/);
+  const { message, cutOff } = await complete();
+  assert.deepEqual([message.content, cutOff], ["Half", true]);
+});
+
+Deno.test("the calls of another model get ids and names that Responses takes", async () => {
+  await using server = startChatServer([eventStream(events([saying("Done.")]))]);
+  await modelAt(server.url, { api: "responses" }).complete(ODD_CALLS);
+  const items = (type: string) => (server.requests[0].input as Item[]).filter((item) => item.type === type);
+  const calls = items("function_call").map(({ call_id: id, name }) => ({ id, name }));
+  assertFitting(calls, items("function_call_output").map(({ call_id }) => call_id), /^.{1,64}$/);
 });

@@ -2,6 +2,7 @@
 // too. Where it says what it objects to, it is sent the history amended. The conversation itself stays as it is.
 import type { Message } from "./chat.ts";
 import type { ChatError } from "./chat_error.ts";
+import { PLAINEST_ID, withFittingCalls } from "./fitting_calls.ts";
 
 interface Amendment {
   complaint: RegExp;
@@ -62,17 +63,30 @@ const AMENDMENTS: Amendment[] = [
   },
 ];
 
+/** On Chat Completions, ids stay as they are until a server objects: some servers read their own back. */
+const CALL_COMPLAINTS = [
+  /tool call id was .{0,200}must be/i, // Mistral
+  /tool_calls\[\d+\]\.(id|function\.name)\b/, // OpenAI
+  /tool_use.? ids must be unique/i, // Anthropic, behind a gateway
+];
+
 export class Amendments {
   readonly #amended = new WeakMap<Message, Message[]>();
+  #fitsCalls = false;
 
   constructor(private readonly model: string) {}
 
   applied(messages: readonly Message[]): Message[] {
-    return messages.flatMap((message) => this.#amended.get(message) ?? message);
+    const amended = messages.flatMap((message) => this.#versionOf(message));
+    return this.#fitsCalls ? withFittingCalls(amended, PLAINEST_ID) : amended;
   }
 
   /** The amendment that answers `error`, if one that is not among `tried` changed a message. */
   learn(error: ChatError, messages: readonly Message[], tried: Set<unknown>): { notice?: string } | undefined {
+    if (!this.#fitsCalls && CALL_COMPLAINTS.some((complaint) => complaint.test(error.body))) {
+      this.#fitsCalls = true;
+      return {};
+    }
     for (const amendment of AMENDMENTS) {
       if (tried.has(amendment) || !amendment.complaint.test(error.body) || !this.#apply(amendment, messages)) continue;
       tried.add(amendment);
@@ -80,11 +94,15 @@ export class Amendments {
     }
   }
 
+  #versionOf(message: Message): Message[] {
+    return this.#amended.get(message) ?? [message];
+  }
+
   #apply({ amend }: Amendment, messages: readonly Message[]): boolean {
     let hasChanged = false;
     let previous: Message | undefined;
     for (const original of messages) {
-      const amended = this.applied([original]).flatMap((message) => {
+      const amended = this.#versionOf(original).flatMap((message) => {
         const change = amend(message, this.model, previous);
         hasChanged ||= change !== undefined;
         previous = message;

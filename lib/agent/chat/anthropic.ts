@@ -11,11 +11,13 @@ import type {
   ToolMessage,
   UserMessage,
 } from "./chat.ts";
+import { withFittingCalls } from "./fitting_calls.ts";
 import { nativeOf, withCalls } from "./native.ts";
 import { anthropicRoute, eventsOf, post, withOverrides } from "./transport.ts";
 
 /** The API requires a limit. `request: {max_tokens: N}` changes it. */
 const MAX_TOKENS = 16_000;
+const ID_SHAPE = /^[\w-]+$/;
 const CACHED = { cache_control: { type: "ephemeral" } };
 
 export function createProvider(settings: ModelSettings): Provider {
@@ -42,7 +44,7 @@ class History {
 
   constructor(private readonly model: string, { system, tools, messages }: ChatRequest) {
     this.#unhashed = [system, ...tools.map(({ name, description, parameters }) => [name, description, parameters])];
-    for (const message of messages) {
+    for (const message of withFittingCalls(messages, ID_SHAPE)) {
       const blocks = message.role === "assistant" ? this.#replyBlocks(message) : userBlocks(message);
       // The results of parallel calls must share one user turn.
       const role = message.role === "assistant" ? "assistant" : "user";
@@ -84,8 +86,10 @@ function wireRequest(model: string, { system, tools }: ChatRequest, { turns }: H
 
 function userBlocks(message: UserMessage | ToolMessage): JsonObject[] {
   if (message.role === "tool") {
-    const { callId, content, isError } = message;
-    return [{ type: "tool_result", tool_use_id: wireId(callId), content, is_error: isError }];
+    const { callId, isError } = message;
+    // The API refuses an error with no text, which an MCP server may give.
+    const content = message.content || (isError ? "Error" : "");
+    return [{ type: "tool_result", tool_use_id: callId, content, is_error: isError }];
   }
   const pictures = (message.pictures ?? [])
     .map(({ mediaType, data }) => ({ type: "image", source: { type: "base64", media_type: mediaType, data } }));
@@ -93,10 +97,5 @@ function userBlocks(message: UserMessage | ToolMessage): JsonObject[] {
 }
 
 function toolUse({ id, name, input }: ToolCall): JsonObject {
-  return { type: "tool_use", id: wireId(id), name, input };
-}
-
-/** A resumed conversation may hold the ids of another provider. */
-function wireId(id: string): string {
-  return id.replace(/[^\w-]/g, "_");
+  return { type: "tool_use", id, name, input };
 }

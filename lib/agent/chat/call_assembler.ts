@@ -33,9 +33,10 @@ export class CallAssembler {
     const text = isObject(piece.arguments) ? JSON.stringify(piece.arguments) : filled(piece.arguments) ?? "";
     if ((this.#size += text.length) > MAX_MODEL_REPLY_CHARACTERS) throw endlessReply();
     let call = this.#continued(index, id);
-    // With no id to tell them apart, only a new name after finished arguments shows that another call begins.
-    if (call && !id && name && isObject(tryParseJson(call.arguments))) {
-      if (name !== call.name || text !== "" || index === undefined) call = undefined;
+    if (name && call?.name && name !== call.name) call = undefined;
+    // With no id to tell two calls of one tool apart, only its name after finished arguments shows that another begins.
+    if (call?.name && !id && name && isObject(tryParseJson(call.arguments))) {
+      if (text !== "" || index === undefined) call = undefined;
     }
     if (!call) {
       if (!id && !name && !text) return;

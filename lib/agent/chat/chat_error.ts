@@ -52,7 +52,9 @@ const REMEDIES: Record<number, string> = {
 
 /** `body` is an error response's text, or an error found inside a 200 response, which has no `status`. */
 export function serverError(body: string, status?: number, headers?: Headers): ChatError {
-  const said = plainLine(innerMessage(tryParseJson(body)) ?? body, 400) || "no reason given";
+  const line = plainLine(innerMessage(tryParseJson(body)) ?? body, 400);
+  // A word that is cut may be the key, which is masked only where it is whole.
+  const said = line.replace(/[\w.~+/=-]+…$/, "…") || "no reason given";
   if (OVERFLOWS.some((pattern) => pattern.test(body))) {
     const error = new ChatError("overflow", `the conversation does not fit the model's context: ${said}`);
     error.contextWindow = WINDOW_SIZES.map((pattern) => Number(pattern.exec(body)?.[1])).find(Boolean);
@@ -64,7 +66,9 @@ export function serverError(body: string, status?: number, headers?: Headers): C
     mayPass && !LASTING.test(body) ? "transient" : "refused",
     `the model server ${status ? `answered ${status}` : "reported an error"}: ${said}${remedy}`,
   );
-  if (status !== 429) error.body = body;
+  // A busy server or a gateway's error page says nothing about the request, whatever words it holds.
+  const isOutage = status === 408 || status === 429 || (status ?? 0) >= 502 || /^\s*</.test(body);
+  if (!isOutage) error.body = body;
   error.retryAfter = headers && retryAfter(headers);
   return error;
 }

@@ -13,7 +13,7 @@ import { brokenStream, ChatError, serverError } from "./chat_error.ts";
 import { CompletionsReply } from "./completions_reply.ts";
 import { nativeOf } from "./native.ts";
 import { oncePerMessage } from "./once_per_message.ts";
-import { bearer, DONE, endpoint, eventsOf, post, withOverrides } from "./transport.ts";
+import { bearer, DONE, endpoint, eventsOf, post, wholeText, withOverrides } from "./transport.ts";
 
 export function createProvider(settings: ModelSettings): Provider {
   const url = endpoint(settings.baseUrl, "/chat/completions");
@@ -34,7 +34,7 @@ export function createProvider(settings: ModelSettings): Provider {
 }
 
 async function readWhole(response: Response, reply: CompletionsReply): Promise<Completion> {
-  const text = await response.text();
+  const text = await wholeText(response);
   const body = tryParseJson(text);
   if (isObject(body) && body.error) throw serverError(text);
   if (!isObject(body) || !body.choices) {

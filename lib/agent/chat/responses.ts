@@ -1,12 +1,12 @@
 // OpenAI's Responses API, with nothing stored at the server: each request carries the whole conversation.
 import { type JsonObject, objectOf } from "../../base/json.ts";
 import { type ChatRequest, dataUrl, type Message, type ModelSettings, type Provider, type ToolCall } from "./chat.ts";
+import { withFittingCalls } from "./fitting_calls.ts";
 import { nativeOf, withCalls } from "./native.ts";
 import { readReply } from "./responses_reply.ts";
 import { bearer, endpoint, eventsOf, post, withOverrides } from "./transport.ts";
 
-/** The longest that the API takes. Those of other providers can be longer. */
-const ID_LENGTH = 64;
+const ID_SHAPE = /^.{1,64}$/;
 
 export function createProvider(settings: ModelSettings): Provider {
   const { baseUrl, model } = settings;
@@ -32,7 +32,7 @@ function wireRequest(model: string, { system, messages, tools }: ChatRequest): J
   return {
     model,
     instructions: system || null,
-    input: messages.flatMap((message) => itemsOf(message, model)),
+    input: withFittingCalls(messages, ID_SHAPE).flatMap((message) => itemsOf(message, model)),
     // In strict mode, which is the default here, a model must fill in every optional argument.
     tools: tools.length === 0 ? null : tools.map(({ name, description, parameters }) => ({
       type: "function",
@@ -47,9 +47,7 @@ function wireRequest(model: string, { system, messages, tools }: ChatRequest): J
 
 function itemsOf(message: Message, model: string): JsonObject[] {
   const { role, content } = message;
-  if (role === "tool") {
-    return [{ type: "function_call_output", call_id: message.callId.slice(0, ID_LENGTH), output: content }];
-  }
+  if (role === "tool") return [{ type: "function_call_output", call_id: message.callId, output: content }];
   if (role === "user") {
     const pictures = (message.pictures ?? []).map((picture) => ({ type: "input_image", image_url: dataUrl(picture) }));
     return [{ role, content: [{ type: "input_text", text: content }, ...pictures] }];
@@ -59,5 +57,5 @@ function itemsOf(message: Message, model: string): JsonObject[] {
 }
 
 function functionCall({ id, name, input }: ToolCall): JsonObject {
-  return { type: "function_call", call_id: id.slice(0, ID_LENGTH), name, arguments: JSON.stringify(input) };
+  return { type: "function_call", call_id: id, name, arguments: JSON.stringify(input) };
 }

@@ -28,7 +28,10 @@ export async function readReply(
     if (type === "response.output_item.done") items.push(objectOf(event.item));
     if (type === "response.failed") throw serverError(JSON.stringify({ error: response.error }));
     if (type === "response.completed" || type === "response.incomplete") {
-      return completionOf(model, items.length > 0 ? items : objectsIn(response.output), response);
+      // Some servers list no items here, and an item that was cut off may be here alone.
+      const listed = objectsIn(response.output);
+      const completion = completionOf(model, listed.length > items.length ? listed : items, response);
+      return type === "response.incomplete" ? { ...completion, cutOff: true } : completion;
     }
   }
   throw brokenStream();

@@ -1,8 +1,10 @@
 // One request to a model server, and the events of its reply.
 import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { UserError } from "../../base/errors.ts";
 import { fetchFailure } from "../../base/fetch_failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { MAX_MODEL_REPLY_CHARACTERS } from "../../base/limits.ts";
+import { readAll } from "../../base/streams.ts";
 import { VERSION } from "../../base/version.ts";
 import { settlesWithin } from "../../base/with_deadline.ts";
 import type { ModelSettings } from "./chat.ts";
@@ -58,9 +60,18 @@ export async function post(
       : new ChatError("unreachable", `cannot reach the model server at ${url.origin}: ${cause}`);
   });
   if (response.ok) return response;
-  const said = await response.text();
-  const moved = response.headers.get("location");
+  const said = await wholeText(response);
+  // It repeats the query of baseUrl, which may hold a secret.
+  const moved = response.headers.get("location")?.split("?")[0];
   throw serverError(moved ? `moved to ${moved}; correct baseUrl` : said, response.status, response.headers);
+}
+
+export async function wholeText({ body }: Response): Promise<string> {
+  try {
+    return body ? new TextDecoder().decode(await readAll(body, LONGEST_EVENT, "the reply")) : "";
+  } catch (error) {
+    throw error instanceof UserError ? endlessReply() : error;
+  }
 }
 
 /** Each event's JSON. An error in the stream is thrown. */
@@ -72,8 +83,11 @@ export async function* eventsOf(response: Response): AsyncGenerator<JsonObject> 
   const parser = createParser({
     onEvent: (event) => parsed.push(event),
     maxBufferSize: LONGEST_EVENT,
-    onError({ type }): void {
+    onError({ type, field, value = "", line = "" }): void {
       if (type === "max-buffer-size-exceeded") throw endlessReply();
+      // Older llama.cpp has an `error:` field, with [DONE] after it. A proxy may pass an error on as bare JSON.
+      if (field === "error") parsed.push({ event: "error", data: value });
+      else if (isError(tryParseJson(line))) parsed.push({ event: "error", data: line });
     },
   });
   try {
@@ -92,9 +106,13 @@ export async function* eventsOf(response: Response): AsyncGenerator<JsonObject> 
 function jsonOf({ event, data }: EventSourceMessage): JsonObject {
   if (data.startsWith("[DONE]")) return DONE;
   const json = tryParseJson(data);
-  if (event === "error" || (isObject(json) && (json.error || json.type === "error"))) throw serverError(data);
+  if (event === "error" || isError(json)) throw serverError(data);
   if (!isObject(json)) throw new ChatError("transient", "the model server sent a chunk that is not JSON");
   return json;
+}
+
+function isError(json: unknown): boolean {
+  return isObject(json) && (Boolean(json.error) || json.type === "error");
 }
 
 /** Only a response that is read to its end leaves its connection for the next request. */
