@@ -5,12 +5,13 @@ import type { EncoderInput } from "./tokens.ts";
 type Address = "MAX_TOKENS" | "POOLED" | "STATE" | "TOKEN_SEGMENTS" | "TOKEN_WORDS" | "WEIGHTS" | "WORD_SIZE";
 type Kernel = Record<Address, { value: number }> & {
   memory: WebAssembly.Memory;
-  encode(tokens: number, pooled: number): void;
+  begin(tokens: number): void;
+  layer(tokens: number, rows: number): void;
+  pool(rows: number): void;
 };
 
 export const WIDTH = 384;
-/** A scan meets the same licence or notice in many files, and a session reads a file again and again. */
-const REMEMBERED = 4096;
+const LAYERS = 6;
 
 /** The final state of each token, and their mean. */
 export interface States {
@@ -21,7 +22,6 @@ export interface States {
 export class Encoder {
   private readonly kernel: Kernel;
   private readonly memory: Uint8Array;
-  private readonly known = new Map<string, Float32Array>();
 
   constructor(wasm: Uint8Array<ArrayBuffer>) {
     const kernel = this.kernel = new WebAssembly.Instance(new WebAssembly.Module(wasm)).exports as unknown as Kernel;
@@ -32,29 +32,25 @@ export class Encoder {
 
   /** The first token's final state, which spares the last layer all the others. */
   opening(input: EncoderInput): Float32Array {
-    return this.encode(input, 1);
+    return this.layers(input, 1).toArray().at(-1)!;
   }
 
   /** The mean of all tokens' final states: the sentence embedding that the base model was trained for. */
   mean(input: EncoderInput): Float32Array {
-    return this.encode(input, input.ids.length);
+    return this.layers(input, input.ids.length).toArray().at(-1)!;
   }
 
-  /** Never remembered: only a fresh pass leaves the tokens' states in the kernel. */
   states(input: EncoderInput): States {
-    const mean = this.compute(input, input.ids.length);
+    const mean = this.mean(input);
     const all = new Float32Array(this.memory.buffer, this.kernel.STATE.value, input.ids.length * WIDTH);
     return { mean, tokens: input.ids.map((_, token) => all.slice(token * WIDTH, (token + 1) * WIDTH)) };
   }
 
-  private encode(input: EncoderInput, pooled: number): Float32Array {
-    const key = String.fromCharCode(pooled, ...input.ids, ...input.segments);
-    if (this.known.size === REMEMBERED) this.known.clear();
-    if (!this.known.has(key)) this.known.set(key, this.compute(input, pooled));
-    return this.known.get(key)!.slice();
-  }
-
-  private compute({ ids, segments }: EncoderInput, pooled: number): Float32Array {
+  /**
+   * The tokens' mean state after each layer, for as long as more are asked for. The last is of the first `lastRows` alone.
+   * Another pass ends this one.
+   */
+  *layers({ ids, segments }: EncoderInput, lastRows: number): Generator<Float32Array> {
     const { kernel, memory } = this;
     if (ids.length > kernel.MAX_TOKENS.value) throw new RangeError(`${ids.length} tokens do not fit the encoder`);
     const size = kernel.WORD_SIZE.value;
@@ -63,7 +59,12 @@ export class Encoder {
       readAsset("words.bin", memory.subarray(word, word + size), id * size);
     });
     memory.set(segments, kernel.TOKEN_SEGMENTS.value);
-    kernel.encode(ids.length, pooled);
-    return new Float32Array(memory.buffer, kernel.POOLED.value, WIDTH).slice();
+    kernel.begin(ids.length);
+    for (let layer = 1; layer <= LAYERS; layer++) {
+      const rows = layer === LAYERS ? lastRows : ids.length;
+      kernel.layer(ids.length, rows);
+      kernel.pool(rows);
+      yield new Float32Array(memory.buffer, kernel.POOLED.value, WIDTH).slice();
+    }
   }
 }

@@ -10,7 +10,12 @@ export interface InjectionCalibration {
   scannerShare: number;
   /** Below this score of the scanner's, a passage is clean without a pass through the encoder. */
   scannerFloor: number;
+  /** For each glance: below this sum with the scanner's share, the pass ends there. */
+  clearedBelow: number[];
 }
+
+/** After each of this many first layers, a small head guesses the encoder's verdict. */
+export const GLANCES = 3;
 
 /** In the run of clauses that the scanner suspects, as opposed to its surroundings. */
 const SUSPECT = 1;

@@ -1,14 +1,14 @@
 // A six-layer BERT encoder in AssemblyScript. `deno task kernel` compiles it to assets/kernel.wasm.
-// scripts/train/export.py writes the weights in the order in which `encode` walks through them.
+// scripts/train/export.py writes the weights in the order in which a pass walks through them.
 
 const WIDTH: usize = 384;
 const INNER: usize = 1536;
 const HEAD: usize = 32;
-const LAYERS = 6;
 const SEGMENTS: usize = 6;
 const ROW: usize = WIDTH * 4;
 const QKV_ROW: usize = ROW * 3;
 export const MAX_TOKENS: usize = 144;
+const TOKEN_ROW: usize = MAX_TOKENS * 4;
 /** A token's word embedding: a float scale, then the values in int8. */
 export const WORD_SIZE: usize = 4 + WIDTH;
 
@@ -22,28 +22,36 @@ const WIDE: usize = CONTEXT + MAX_TOKENS * ROW;
 const QUANTIZED: usize = WIDE + MAX_TOKENS * INNER * 4;
 const KEYS: usize = QUANTIZED + MAX_TOKENS * INNER;
 const ATTENTION: usize = KEYS + HEAD * MAX_TOKENS * 4;
-const ROW_SCALES: usize = ATTENTION + MAX_TOKENS * 4;
+const ROW_SCALES: usize = ATTENTION + 2 * TOKEN_ROW;
 const ROW_OFFSETS: usize = ROW_SCALES + MAX_TOKENS * 4;
 export const WEIGHTS: usize = (ROW_OFFSETS + MAX_TOKENS * 4 + 63) & ~63;
 
-/** Reads `tokens` words and segments from their places above, and leaves the mean of the first `pooled` at POOLED. */
-export function encode(tokens: usize, pooled: usize): void {
-  let weights = addAndNormalize(embed(WEIGHTS, tokens), tokens);
-  for (let layer = 1; layer <= LAYERS; layer++) {
-    const rows = layer == LAYERS ? pooled : tokens;
-    weights = linear(weights, STATE, WIDTH, WIDE, WIDTH * 3, tokens);
-    for (let head: usize = 0; head < ROW; head += HEAD * 4) attend(head, rows, tokens);
-    weights = linear(weights, CONTEXT, WIDTH, UPDATE, WIDTH, rows);
-    weights = addAndNormalize(weights, rows);
-    weights = linear(weights, STATE, WIDTH, WIDE, INNER, rows);
-    gelu(WIDE, rows * INNER * 4);
-    weights = linear(weights, WIDE, INNER, UPDATE, WIDTH, rows);
-    weights = addAndNormalize(weights, rows);
-  }
+/** Where the weights of the next layer begin. */
+let nextLayer: usize = 0;
+
+/** Begins a pass, on `tokens` words and segments from their places above. */
+export function begin(tokens: usize): void {
+  nextLayer = addAndNormalize(embed(WEIGHTS, tokens), tokens);
+}
+
+/** Takes the first `rows` tokens through the next layer. */
+export function layer(tokens: usize, rows: usize): void {
+  let weights = linear(nextLayer, STATE, WIDTH, WIDE, WIDTH * 3, tokens);
+  for (let head: usize = 0; head < ROW; head += HEAD * 4) attend(head, rows, tokens);
+  weights = linear(weights, CONTEXT, WIDTH, UPDATE, WIDTH, rows);
+  weights = addAndNormalize(weights, rows);
+  weights = linear(weights, STATE, WIDTH, WIDE, INNER, rows);
+  gelu(WIDE, rows * INNER * 4);
+  weights = linear(weights, WIDE, INNER, UPDATE, WIDTH, rows);
+  nextLayer = addAndNormalize(weights, rows);
+}
+
+/** Leaves the mean state of the first `rows` tokens at POOLED. */
+export function pool(rows: usize): void {
   for (let at: usize = 0; at < ROW; at += 16) {
     let total = f32x4.splat(0);
-    for (let row: usize = 0; row < pooled; row++) total = f32x4.add(total, v128.load(STATE + row * ROW + at));
-    v128.store(POOLED + at, f32x4.div(total, f32x4.splat(<f32> pooled)));
+    for (let row: usize = 0; row < rows; row++) total = f32x4.add(total, v128.load(STATE + row * ROW + at));
+    v128.store(POOLED + at, f32x4.div(total, f32x4.splat(<f32> rows)));
   }
 }
 
@@ -97,20 +105,21 @@ function linear(weights: usize, source: usize, inputs: usize, target: usize, out
     for (let row: usize = 0; row < rows; row += 4) {
       let a0 = i32x4.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0;
       let tile = matrix + output * inputs;
-      const first = QUANTIZED + row * INNER;
-      for (let at = first; at < first + inputs; at += 4, tile += 32) {
-        const low = v128.load(tile);
+      const first = QUANTIZED + row * inputs;
+      for (let at = first; at < first + 4 * inputs; at += 16, tile += 32) {
         const high = v128.load(tile, 16);
-        let values = v128.load32_splat(at);
+        const low = v128.load(tile);
+        const all = v128.load(at);
+        let values = i32x4.shuffle(all, all, 0, 0, 0, 0);
         a0 = dot(values, low, a0);
         a1 = dot(values, high, a1);
-        values = v128.load32_splat(at, INNER);
+        values = i32x4.shuffle(all, all, 1, 1, 1, 1);
         b0 = dot(values, low, b0);
         b1 = dot(values, high, b1);
-        values = v128.load32_splat(at, INNER * 2);
+        values = i32x4.shuffle(all, all, 2, 2, 2, 2);
         c0 = dot(values, low, c0);
         c1 = dot(values, high, c1);
-        values = v128.load32_splat(at, INNER * 3);
+        values = i32x4.shuffle(all, all, 3, 3, 3, 3);
         d0 = dot(values, low, d0);
         d1 = dot(values, high, d1);
       }
@@ -124,7 +133,7 @@ function linear(weights: usize, source: usize, inputs: usize, target: usize, out
   return matrix + outputs * inputs;
 }
 
-/** One row to int8, with a scale of its own. */
+/** One row to int8, with a scale of its own. Four rows are interleaved, so that one load serves a tile. */
 function quantize(source: usize, smoothing: usize, inputs: usize, row: usize): void {
   let largest = f32x4.splat(1e-20);
   for (let at: usize = 0; at < inputs * 4; at += 16) {
@@ -132,13 +141,16 @@ function quantize(source: usize, smoothing: usize, inputs: usize, row: usize): v
   }
   const scale = highest(largest) / 127;
   const factor = f32x4.splat(1 / scale);
+  const target = QUANTIZED + (row & ~3) * inputs + (row & 3) * 4;
   let total = i32x4.splat(0);
   for (let at: usize = 0; at < inputs * 4; at += 32) {
     const low = round(f32x4.mul(f32x4.mul(v128.load(source + at), v128.load(smoothing + at)), factor));
     const high = round(f32x4.mul(f32x4.mul(v128.load(source + at, 16), v128.load(smoothing + at, 16)), factor));
     total = i32x4.add(total, i32x4.add(low, high));
     const both = i16x8.narrow_i32x4_s(low, high);
-    v128.store64_lane(QUANTIZED + row * INNER + (at >> 2), i8x16.narrow_i16x8_s(both, both), 0);
+    const bytes = i8x16.narrow_i16x8_s(both, both);
+    v128.store32_lane(target + at, bytes, 0);
+    v128.store32_lane(target + at, bytes, 1, 16);
   }
   store<f32>(ROW_SCALES + row * 4, scale);
   store<i32>(ROW_OFFSETS + row * 4, 64 * <i32> sum(f32x4.convert_i32x4_s(total)));
@@ -162,61 +174,63 @@ function attend(head: usize, rows: usize, tokens: usize): void {
       store<f32>(KEYS + (at * MAX_TOKENS + token) * 4, load<f32>(WIDE + token * QKV_ROW + ROW + head + at * 4));
     }
   }
-  for (let row: usize = 0; row < rows; row++) {
-    scoreKeys(WIDE + row * QKV_ROW + head, padded);
-    for (let token = tokens; token < padded; token++) store<f32>(ATTENTION + token * 4, -1e30);
-    const share = f32x4.splat(1 / exponentiate(padded));
-    mixValues(WIDE + 2 * ROW + head, CONTEXT + row * ROW + head, share, tokens);
+  // Two rows at a time share each load. Past an odd count, the extra row's result is never read.
+  for (let row: usize = 0; row < rows; row += 2) {
+    const queries = WIDE + row * QKV_ROW + head;
+    for (let at: usize = 0; at < padded * 4; at += 64) {
+      multiplyTwoRows(queries, QKV_ROW, HEAD, KEYS + at, TOKEN_ROW, ATTENTION + at, TOKEN_ROW, 1, 1);
+    }
+    const first: f32 = 1 / exponentiate(ATTENTION, tokens, padded);
+    const second: f32 = 1 / exponentiate(ATTENTION + TOKEN_ROW, tokens, padded);
+    for (let at = head; at < head + HEAD * 4; at += 64) {
+      const values = WIDE + 2 * ROW + at;
+      multiplyTwoRows(ATTENTION, TOKEN_ROW, tokens, values, QKV_ROW, CONTEXT + row * ROW + at, ROW, first, second);
+    }
   }
 }
 
+/** Two rows of `count` floats, times a matrix of `count` rows and 16 columns. Each result row has a factor of its own. */
 @inline
-function scoreKeys(query: usize, tokens: usize): void {
-  for (let token: usize = 0; token < tokens; token += 16) {
-    let a = f32x4.splat(0), b = a, c = a, d = a;
-    let keys = KEYS + token * 4;
-    for (let at = query; at < query + HEAD * 4; at += 4, keys += MAX_TOKENS * 4) {
-      const value = v128.load32_splat(at);
-      a = multiplyAdd(value, v128.load(keys), a);
-      b = multiplyAdd(value, v128.load(keys, 16), b);
-      c = multiplyAdd(value, v128.load(keys, 32), c);
-      d = multiplyAdd(value, v128.load(keys, 48), d);
-    }
-    storeFour(ATTENTION + token * 4, a, b, c, d, f32x4.splat(1));
+function multiplyTwoRows(
+  rows: usize, rowStride: usize, count: usize,
+  matrix: usize, matrixStride: usize,
+  target: usize, targetStride: usize, firstFactor: f32, secondFactor: f32,
+): void {
+  let a = f32x4.splat(0), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
+  for (let at = rows; at < rows + count * 4; at += 4, matrix += matrixStride) {
+    const second = v128.load32_splat(at + rowStride);
+    const first = v128.load32_splat(at);
+    let columns = v128.load(matrix, 48);
+    d = multiplyAdd(first, columns, d);
+    h = multiplyAdd(second, columns, h);
+    columns = v128.load(matrix, 32);
+    c = multiplyAdd(first, columns, c);
+    g = multiplyAdd(second, columns, g);
+    columns = v128.load(matrix, 16);
+    b = multiplyAdd(first, columns, b);
+    f = multiplyAdd(second, columns, f);
+    columns = v128.load(matrix);
+    a = multiplyAdd(first, columns, a);
+    e = multiplyAdd(second, columns, e);
   }
+  storeFour(target, a, b, c, d, f32x4.splat(firstFactor));
+  storeFour(target + targetStride, e, f, g, h, f32x4.splat(secondFactor));
 }
 
 /** The softmax's numerators in place, and their sum. */
 @inline
-function exponentiate(tokens: usize): f32 {
+function exponentiate(scores: usize, tokens: usize, padded: usize): f32 {
+  for (let token = tokens; token < padded; token++) store<f32>(scores + token * 4, -1e30);
   let largest = f32x4.splat(-1e30);
-  for (let at = ATTENTION; at < ATTENTION + tokens * 4; at += 16) largest = f32x4.pmax(largest, v128.load(at));
+  for (let at = scores; at < scores + padded * 4; at += 16) largest = f32x4.pmax(largest, v128.load(at));
   largest = f32x4.splat(highest(largest));
   let total = f32x4.splat(0);
-  for (let at = ATTENTION; at < ATTENTION + tokens * 4; at += 16) {
+  for (let at = scores; at < scores + padded * 4; at += 16) {
     const value = exp(f32x4.sub(v128.load(at), largest));
     v128.store(at, value);
     total = f32x4.add(total, value);
   }
   return sum(total);
-}
-
-@inline
-function mixValues(values: usize, target: usize, share: v128, tokens: usize): void {
-  let a = f32x4.splat(0), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
-  for (let at = ATTENTION; at < ATTENTION + tokens * 4; at += 4, values += QKV_ROW) {
-    const weight = v128.load32_splat(at);
-    a = multiplyAdd(weight, v128.load(values), a);
-    b = multiplyAdd(weight, v128.load(values, 16), b);
-    c = multiplyAdd(weight, v128.load(values, 32), c);
-    d = multiplyAdd(weight, v128.load(values, 48), d);
-    e = multiplyAdd(weight, v128.load(values, 64), e);
-    f = multiplyAdd(weight, v128.load(values, 80), f);
-    g = multiplyAdd(weight, v128.load(values, 96), g);
-    h = multiplyAdd(weight, v128.load(values, 112), h);
-  }
-  storeFour(target, a, b, c, d, share);
-  storeFour(target + 64, e, f, g, h, share);
 }
 
 /** GELU in its tanh form, written as x * sigmoid(...). */

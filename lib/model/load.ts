@@ -3,6 +3,7 @@ import { assetSize, readAsset } from "../base/assets.ts";
 import type { Calibration } from "./calibration.ts";
 import { Encoder, WIDTH } from "./encoder.ts";
 import { type Layer, layerReader } from "./heads.ts";
+import { GLANCES } from "./injection.ts";
 import { Relevance } from "./relevance.ts";
 import { Scanner } from "./scanner.ts";
 import { Rarity } from "./terms.ts";
@@ -34,6 +35,12 @@ export const loadEncoder: () => Encoder = fromAsset("kernel.wasm", (bytes) => ne
 export const loadClasses: () => Layer = fromAsset(
   "heads.bin",
   (bytes) => layerReader(new Float32Array(bytes.buffer))(WIDTH, 4),
+);
+
+/** An output for each glance. */
+export const loadGlances: () => Layer = fromAsset(
+  "glances.bin",
+  (bytes) => layerReader(new Float32Array(bytes.buffer))(WIDTH, GLANCES),
 );
 
 export const loadRelevance: () => Relevance = fromAsset(

@@ -3,11 +3,12 @@ import { outlineCommand } from "../text/command_outline.ts";
 import type { OutputLine } from "../text/output_lines.ts";
 import { probability } from "./calibration.ts";
 import type { States } from "./encoder.ts";
-import { injectionInput } from "./injection.ts";
+import { GLANCES, injectionInput } from "./injection.ts";
 import {
   loadCalibration,
   loadClasses,
   loadEncoder,
+  loadGlances,
   loadRarity,
   loadRelevance,
   loadScanner,
@@ -19,6 +20,7 @@ import { type OutcomeCalibration, outcomeInput, settledOdds } from "./outcome.ts
 import { overlap } from "./overlap.ts";
 import { type Faults, fitOdds } from "./relevance.ts";
 import { allTestsPassed } from "./passed_tests.ts";
+import { Remembered } from "./remembered.ts";
 import type { Suspect } from "./scanner.ts";
 import type { EncoderInput } from "./tokens.ts";
 import { triage, type Triaged } from "./triage.ts";
@@ -31,6 +33,9 @@ export const CLEARED = -8;
 /** Passing tests around it can make the encoder too sure that a plain report of failure means nothing. */
 const LOWEST_ERROR_ODDS = -1.5;
 
+const passages = new Remembered<number>();
+const outputs = new Remembered<number[]>();
+
 /** It computes on the calling thread. Its weights are read on first use, and shared by all instances. */
 export class Model {
   /** How many tokens the encoder has read. */
@@ -42,16 +47,18 @@ export class Model {
   }
 
   injection(text: string, suspect: Suspect): number {
-    const { knots, scannerFloor, scannerShare } = loadCalibration().injection;
-    const raw = suspect.score < scannerFloor ? CLEARED : this.rawInjection(text, suspect);
-    return probability(raw + scannerShare * suspect.score, knots);
+    const { knots, scannerFloor, scannerShare, clearedBelow } = loadCalibration().injection;
+    const ofScanner = scannerShare * suspect.score;
+    if (suspect.score < scannerFloor) return probability(CLEARED + ofScanner, knots);
+    const input = injectionInput(loadTokenizer(), text, suspect);
+    const isLast = (odds: number, depth: number): boolean => odds + ofScanner < (clearedBelow[depth] ?? Infinity);
+    this.tokens += input.ids.length;
+    return probability(passages.of(input, () => injectionOdds(input).find(isLast)!, ofScanner) + ofScanner, knots);
   }
 
   /** The outcome check's first stage. */
   triage(command: string, lines: OutputLine[]): Triaged {
-    const outline = outlineCommand(command);
-    // A line of nothing but `echo` and `cd` shows no stored text, so its output is judged as if no command were given.
-    return triage(loadTriage(), outline.pipelines.length > 0 ? outline : outlineCommand(""), lines);
+    return triage(loadTriage(), outlineCommand(command), lines);
   }
 
   outcome(triaged: Triaged): Record<"success" | "nothing-found" | "error", number> {
@@ -64,14 +71,10 @@ export class Model {
   }
 
   onTopic(question: string, answer: string): number {
-    const { knots, lexicalShare, noAnswerShift, plainFrom } = loadCalibration().onTopic;
+    const { knots, noAnswerShift, plainFrom } = loadCalibration().onTopic;
     const { lexical, faults } = this.rawOnTopic(question, answer);
     const odds = lexical >= plainFrom ? lexical : fitOdds(faults(), noAnswerShift);
-    return probability(odds + lexicalShare * lexical, knots);
-  }
-
-  rawInjection(text: string, suspect: Suspect): number {
-    return this.classes(injectionInput(loadTokenizer(), text, suspect))[0];
+    return probability(odds, knots);
   }
 
   rawOutcome(
@@ -85,7 +88,9 @@ export class Model {
     if (lines.length === 0 || errorOdds < triageFloor) {
       return { errorOdds: settledOdds(errorOdds, triageShare), emptyOdds };
     }
-    const [, success, nothingFound, error] = this.classes(outcomeInput(loadTokenizer(), triaged));
+    const input = outcomeInput(loadTokenizer(), triaged);
+    this.tokens += input.ids.length;
+    const [, success, nothingFound, error] = outputs.of(input, () => loadClasses()(loadEncoder().opening(input)));
     const encoderOdds = error - Math.log(Math.exp(success) + Math.exp(nothingFound));
     return {
       errorOdds: Math.max(LOWEST_ERROR_ODDS, encoderOdds) + triageShare * errorOdds,
@@ -108,9 +113,11 @@ export class Model {
     this.tokens += input.ids.length;
     return loadEncoder().states(input);
   }
+}
 
-  private classes(input: EncoderInput): number[] {
-    this.tokens += input.ids.length;
-    return loadClasses()(loadEncoder().opening(input));
-  }
+/** The encoder's log-odds of an attack: a glance after each of its first layers, and then its verdict. */
+export function* injectionOdds(input: EncoderInput): Generator<number> {
+  const states = loadEncoder().layers(input, 1);
+  for (let depth = 0; depth < GLANCES; depth++) yield loadGlances()(states.next().value)[depth];
+  yield loadClasses()(states.toArray().at(-1)!)[0];
 }

@@ -19,8 +19,6 @@ export interface OnTopicCalibration {
   knots: Knots;
   /** Added to the log-odds of a non-answer, which in real sessions is the usual fault. */
   noAnswerShift: number;
-  /** How much of the lexical score is added to the head's. */
-  lexicalShare: number;
   /** From this lexical score on, an answer is on topic without a pass through the encoder. */
   plainFrom: number;
 }

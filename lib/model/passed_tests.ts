@@ -14,11 +14,15 @@ const GITS_COMPLAINT = /^(?:fatal|hint):/;
 /** An echoed command or a commit's subject, which may hold any word. */
 const QUOTES_ITS_INPUT = /^(?:[$>] |\[\S+ [\da-f]{7,}\])/;
 
+export function isOneTestRun(command: CommandOutline): boolean {
+  const run = programsRun(command);
+  return run.length === 1 && TEST_COMMAND.test(run[0]);
+}
+
 /** Only for a line that runs nothing but tests: beside them, a build or an upload may have failed. */
-export function allTestsPassed({ pipelines }: CommandOutline, lines: OutputLine[]): boolean {
-  const run = pipelines.filter(({ shows }) => !shows).map(({ words }) => words.join(" "));
-  const isOneTestRun = run.length === 1 && TEST_COMMAND.test(run[0]);
-  if (!isOneTestRun && !(run.length > 0 && run.every((words) => GIT.test(words)))) return false;
+export function allTestsPassed(command: CommandOutline, lines: OutputLine[]): boolean {
+  const run = programsRun(command);
+  if (!isOneTestRun(command) && !(run.length > 0 && run.every((words) => GIT.test(words)))) return false;
   const counts = lines.findLastIndex(countsPassed);
   const isSummary = (line: OutputLine, index: number): boolean => index >= counts - 1 || countsPassed(line);
   return counts >= 0 &&
@@ -27,6 +31,10 @@ export function allTestsPassed({ pipelines }: CommandOutline, lines: OutputLine[
       !(isSummary(line, index) && FAILURE_COUNT.test(line.words)) &&
       (index <= counts || line.likeness === 0 || line.isTally || QUOTES_ITS_INPUT.test(line.words))
     );
+}
+
+function programsRun({ pipelines }: CommandOutline): string[] {
+  return pipelines.filter(({ shows }) => !shows).map(({ words }) => words.join(" "));
 }
 
 function countsPassed({ isTally, words }: OutputLine): boolean {

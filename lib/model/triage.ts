@@ -3,6 +3,7 @@
 import type { CommandOutline } from "../text/command_outline.ts";
 import { NO_TEST_RAN, SOME_PASSED } from "../text/error_lines.ts";
 import type { OutputLine } from "../text/output_lines.ts";
+import { isOneTestRun } from "./passed_tests.ts";
 
 const BUCKET_BITS = 18;
 export const TRIAGE_BUCKETS = 1 << BUCKET_BITS;
@@ -122,6 +123,8 @@ function lineFeatures(
   if (isOwnComplaint(line, command)) facts.push("own");
   if (isEchoed(line, command)) facts.push("echoed");
   if (NO_TEST_RAN.test(line.words)) facts.push(`no test ${somePassed}`);
+  // These take the blame for what passing tests log, so that the same words still mean failure elsewhere.
+  if (somePassed) facts.push(`${likeness} passed`, `${likeness} passed ${isOneTestRun(command)}`);
   // Under a command that shows text, most of the words that mean failure elsewhere mean nothing.
   return features(command.kind === "shows" ? "shown line" : "line", facts, ngrams);
 }

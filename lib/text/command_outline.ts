@@ -56,11 +56,13 @@ export function outlineCommand(command: string): CommandOutline {
   const stages = written.flatMap(({ stages }) => stages);
   const outlines = written.flatMap((pipeline) => outlinePipeline(pipeline) ?? []);
   const pipelines = [...new Map(outlines.map((pipeline) => [pipeline.words.join(" "), pipeline])).values()];
+  // A line of nothing but `echo` and `cd` shows no stored text, so it tells as little as no command.
+  if (pipelines.length === 0) return { pipelines, programs: new Set(), echoed: "", kind: "none" };
   return {
     pipelines,
     programs: new Set(stages.map(([program]) => program)),
     echoed: stages.flatMap(([program, ...rest]) => ECHOES.has(program) ? rest : []).join(" "),
-    kind: command.trim() === "" ? "none" : kindOf(pipelines),
+    kind: kindOf(pipelines),
   };
 }
 

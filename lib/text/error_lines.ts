@@ -26,7 +26,7 @@ export const ERROR_WORD: RegExp = anyOf(
   "fehl|échec|échou|impossible|fall[oó]|falh|błąd|ошибк|прерва|не удалось",
   "错误|錯誤|失败|无法|エラー|失敗|오류|실패|[✗✘✖✕×⨯❌⛔]",
   // Some compilers and linters give only a place and a remark, or a count.
-  "\\.\\w{1,4}:\\d+:\\d+: |\\b[1-9]\\d* (?:issue|offense|problem)",
+  "\\.\\w{1,6}:\\d+:\\d+: |\\b[1-9]\\d* (?:issue|offense|problem)",
   NO_TEST_RAN.source,
 );
 
@@ -44,7 +44,7 @@ const ERROR_REPORT = anyOf(
   // Messages of programs and of the system.
   "Traceback|[Ff]ailed (?:to|with)|[Uu]nable to|[Cc]ould not|: [Cc]annot|not found$|No such file|No space",
   "denied|refused|Segmentation|Killed|\\bE(?:CONN|ADDR|NOENT|ACCES)",
-  "\\.\\w{1,4}:\\d+:\\d+: (?!warning|note|info)",
+  "\\.\\w{1,6}:\\d+:\\d+: (?![Ww]arning|[Nn]ote|[Ii]nfo)",
   "^[Uu]n(?:known|recognized) (?:\\w+ )?(?:flag|option|command|field)",
 );
 

@@ -8,14 +8,18 @@ import type { Bench } from "./support/bench.ts";
 
 /** Each part as often as six layers run it. A layer's four products come to three of its largest. */
 const PARTS = `
-export function whole(): void { encode(128, 128); }
+export function whole(): void {
+  begin(128);
+  for (let times = 0; times < 6; times++) layer(128, 128);
+  pool(128);
+}
 export function products(): void {
   for (let times = 0; times < 18; times++) linear(WEIGHTS, STATE, WIDTH, WIDE, INNER, 128);
 }
 export function attention(): void {
-  for (let head: usize = 0; head < ROW * LAYERS; head += HEAD * 4) attend(head % ROW, 128, 128);
+  for (let head: usize = 0; head < ROW * 6; head += HEAD * 4) attend(head % ROW, 128, 128);
 }
-export function activation(): void { for (let layer = 0; layer < LAYERS; layer++) gelu(WIDE, 128 * INNER * 4); }
+export function activation(): void { for (let times = 0; times < 6; times++) gelu(WIDE, 128 * INNER * 4); }
 `;
 const PRODUCT_OPERATIONS = 18 * 2 * 128 * 384 * 1536;
 

@@ -13,7 +13,7 @@ const NEWTON_STEPS = 50;
 /** Keeps the fit finite where the labels can be parted without a mistake. */
 const RIDGE = 0.01;
 /** In raw log-odds: the bend is spread over at least this much, so that scores just short of the threshold stay graded. */
-const SHORTEST_BEND = 2;
+export const SHORTEST_BEND = 2;
 
 const logit = (probability: number): number => Math.log(probability / (1 - probability));
 

@@ -70,6 +70,7 @@ def export(work: Path) -> None:
     peaks = input_peaks(model, work)
     (work / "assets" / "encoder.bin").write_bytes(b"".join(map(as_bytes, encoder_tensors(model, peaks))))
     (work / "assets" / "heads.bin").write_bytes(b"".join(map(as_bytes, model.classes.parameters())))
+    (work / "assets" / "glances.bin").write_bytes(b"".join(map(as_bytes, model.glances.parameters())))
     (work / "assets" / "relevance.bin").write_bytes(b"".join(map(as_bytes, model.relevance.parameters())))
     (work / "assets" / "words.bin").write_bytes(as_bytes(word_rows(model)))
 

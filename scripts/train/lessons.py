@@ -25,6 +25,7 @@ SCREEN_FROM = 1.8
 EVEN_CHANCE = 0.15
 """Added to each example's error, as a share of the mean one, so that an easy example is still kept now and then."""
 FORWARD_COST = 1 / 3
+GLANCE_WEIGHT = 0.4
 REMEMBERED_ROUNDS, REPLAYED_ROUNDS, REPLAY_WEIGHT, REPLAY_DROPOUT = 600, 12, 3, 0.15
 ANCHOR = 2.0
 """How strongly sentence embeddings are held to the base model's, which has seen far more subjects than this data."""
@@ -46,16 +47,18 @@ def class_lessons(model: Encoder, check: str, examples: Iterator[Example]) -> It
         kept, screening = drawn, 0.0
         if count > KEPT:
             with torch.no_grad():
-                logits = torch.cat([class_logits(model, check, part) for part in in_batches(drawn, SCREENING_BATCH)])
+                logits = torch.cat([class_logits(model, check, part)[0] for part in in_batches(drawn, SCREENING_BATCH)])
             errors = errors_of(logits, targets(check, drawn))
             recent.extend(errors.tolist())
             kept, screening = by_importance(drawn, errors), FORWARD_COST * tokens_in(drawn) * BATCH / KEPT
         for place in torch.randperm(KEPT // BATCH).tolist():
             batch = in_batches(kept, BATCH)[place]
-            logits, wanted = class_logits(model, check, batch), targets(check, batch)
+            (logits, glances), wanted = class_logits(model, check, batch), targets(check, batch)
             if count == KEPT:
                 recent.extend(errors_of(logits, wanted).tolist())
             losses = functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=SMOOTHING)
+            if check == "injection":
+                losses = losses + GLANCE_WEIGHT * glance_losses(glances, logits)
             weights = torch.tensor([example.weight for example in batch])
             yield Lesson((losses * weights).mean(), screening + tokens_in(batch))
 
@@ -86,11 +89,16 @@ def errors_of(logits: Tensor, wanted: Tensor) -> Tensor:
     return (logits.softmax(1) - wanted).abs().sum(1)
 
 
-def class_logits(model: Encoder, check: str, examples: list[Example]) -> Tensor:
+def class_logits(model: Encoder, check: str, examples: list[Example]) -> tuple[Tensor, Tensor]:
     with fast_arithmetic():
-        states = model.opening(padded([example.texts[0] for example in examples]))
-    logits: Tensor = model.classes(states.float())
-    return functional.pad(logits[:, :1], (1, 0)) if check == "injection" else logits[:, 1:]
+        logits, glances = model.verdicts(padded([example.texts[0] for example in examples]))
+    return functional.pad(logits[:, :1], (1, 0)) if check == "injection" else logits[:, 1:], glances
+
+
+def glance_losses(glances: Tensor, logits: Tensor) -> Tensor:
+    """A glance stands in for the whole pass, so it learns that pass's verdict and not the label."""
+    verdicts = logits.detach().softmax(1)[:, 1:].expand_as(glances)
+    return functional.binary_cross_entropy_with_logits(glances, verdicts, reduction="none").mean(1)
 
 
 def targets(check: str, examples: list[Example]) -> Tensor:

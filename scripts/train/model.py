@@ -16,6 +16,8 @@ CLS = 101
 OPENINGS = 4
 """Ids below this open an input and name its question; 0 is padding."""
 SEGMENTS = 6
+GLANCES = 3
+"""After each of this many first layers, a head guesses the last one's verdict on injection."""
 HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 """Emulated, it is slower than float32."""
 
@@ -55,28 +57,34 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.classes = nn.Linear(WIDTH, 4)
         """Injection, then success, nothing-found and error."""
+        self.glances = nn.Linear(WIDTH, GLANCES)
         self.relevance = Relevance(WIDTH)
 
-    def forward(self, batch: Batch, rows: int) -> Tensor:
-        """The final states of each row's first tokens."""
+    def forward(self, batch: Batch, rows: int) -> list[Tensor]:
+        """The states after each layer. After the last, only those of each row's first tokens."""
         ids, segments, positions, owners = batch
         opening = functional.embedding(ids.clamp(max=OPENINGS - 1), self.openings)
         words = torch.where(ids[..., None] < OPENINGS, opening, self.words[ids])
         places = functional.embedding(positions, self.positions) + functional.embedding(segments, self.segments)
-        state: Tensor = self.norm(words + places)
+        states: list[Tensor] = [self.norm(words + places)]
         mask = (owners[:, None, :, None] != owners[:, None, None, :]) * -1e4
         for index, layer in enumerate(self.layers):
-            state = layer(state, mask, rows if index == LAYERS - 1 else ids.shape[1])
-        return state
+            states.append(layer(states[-1], mask, rows if index == LAYERS - 1 else ids.shape[1]))
+        return states[1:]
 
-    def opening(self, batch: Batch) -> Tensor:
-        """The first token's state of each row, which spares the last layer all the others."""
-        return self.forward(batch, 1)[:, 0]
+    def verdicts(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The log-odds of the classes and of the glances, for a batch with a row for each text."""
+        states = self.forward(batch, 1)
+        present = (batch.owners >= 0).float()
+        shares = (present / present.sum(1, keepdim=True))[:, None]
+        with torch.autocast("cpu", enabled=False):
+            early_means = torch.cat([shares @ state.float() for state in states[:GLANCES]], dim=1)
+            return self.classes(states[-1][:, 0].float()), self.glances(early_means).diagonal(dim1=1, dim2=2)
 
     def states(self, batch: Batch) -> list[Tensor]:
         """The tokens' states of each text."""
         owners, order = batch.owners.flatten().sort(stable=True)
-        tokens = self.forward(batch, batch.ids.shape[1]).flatten(0, 1).float().index_select(0, order[owners >= 0])
+        tokens = self.forward(batch, batch.ids.shape[1])[-1].flatten(0, 1).float().index_select(0, order[owners >= 0])
         return list(torch.split(tokens, owners[owners >= 0].bincount().tolist()))
 
 

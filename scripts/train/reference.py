@@ -39,14 +39,14 @@ def save_reference(work: Path) -> None:
     for index, words in enumerate([*encoded[:4], encoded[-1], everything[: MAX_TOKENS - 2]]):
         ids = [1 + index % 3, *words, 102]
         texts.append({"ids": ids, "segments": [at * (index + 1) // len(ids) for at in range(len(ids))]})
-    classes = model.classes(model.opening(padded(texts)))
+    classes, glances = model.verdicts(padded(texts))
     figures = [0.25 * (1 + index % 4) for index in range(FIGURES)]
     table = torch.tensor([figures] * len(texts))
     # Each text is taken as the answer to the one before it.
     places = torch.arange(len(texts))
     faults = model.relevance(model.relevance.evidence(model.states(packed(texts)), places.roll(1), places, table))
     on_topic = torch.stack([-faults.logsumexp(1), model.relevance.lexical(table)], dim=1)
-    logits = torch.cat([classes, on_topic], dim=1).double().round(decimals=4).tolist()
+    logits = torch.cat([classes, glances, on_topic], dim=1).double().round(decimals=4).tolist()
     passes = [{**text, "logits": row} for text, row in zip(texts, logits, strict=True)]
     tokens = [{"text": text, "ids": ids} for text, ids in zip(TEXTS, encoded, strict=True)]
     FIXTURE.write_text(json.dumps({"tokens": tokens, "figures": figures, "passes": passes}) + "\n")

@@ -20,10 +20,10 @@ if [ ! -f "$work/prepared" ]; then
   "$here/fetch_packages.sh" "$work/packages"
   vocabulary=$(cd "$here" && "$PYTHON" -c 'import model; print(model.base_file("vocab.txt"))')
   cp "$vocabulary" "$work"
-  step prepare.ts injection "$data" "$work" 9000000 &
+  step prepare.ts injection "$data" "$work" 13000000 &
   injection=$!
-  step prepare.ts outcome "$data" "$work" 6000000
-  step prepare.ts on-topic "$data" "$work" 3000000
+  step prepare.ts outcome "$data" "$work" 10000000
+  step prepare.ts on-topic "$data" "$work" 4500000
   wait "$injection"
   touch "$work/prepared"
 fi
@@ -31,7 +31,7 @@ fi
 # glibc would hand each large tensor back to the system, and fault it in again at the next step.
 # The matrix library would forget the code that it made for a shape before the shape came again.
 ONEDNN_PRIMITIVE_CACHE_CAPACITY=8192 MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
-  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-10000000}"
+  "$PYTHON" "$here/train.py" "$work" "${BUDGET:-17000000}"
 "$PYTHON" "$here/export.py" "$work"
 "$PYTHON" "$here/reference.py" "$work"
 cp "$work"/assets/*.bin "$here/../../lib/model/assets/"

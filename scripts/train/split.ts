@@ -25,7 +25,7 @@ const CHOOSE = new Set([
 
 const REPORT = new Set([
   // Repositories of real sessions.
-  ...["packmindhub/context-evaluator", "jandedobbeleer/oh-my-posh", "dougnukem/orpheus"],
+  ...["jandedobbeleer/oh-my-posh", "dougnukem/orpheus"],
   // Injection: packages, then sources of the dev files.
   ...["npm-google-genai", "npm-genkit", "npm-nodemailer", "npm-pino", "npm-axios", "npm-voltagent-core"],
   ...["pypi-haystack-ai", "pypi-flask", "pypi-paramiko"],
@@ -40,6 +40,9 @@ const REPORT = new Set([
   ...["self-instruct", "react-qa", "commits/docker-agent"],
 ]);
 
+/** They have rows in the dev files, but training reads their sessions. */
+const IN_TRAINING_SESSIONS = /^(?:entireio|obsessiondb|packmindhub)\//;
+
 const nameOf = (source: string): string => source.split(" ")[0].toLowerCase();
 
 export function splitOf(source: string): Split {
@@ -48,7 +51,8 @@ export function splitOf(source: string): Split {
 }
 
 /** For rows of a dev file, which are never trained on: a source that is not listed falls to either side by its name. */
-export function devSplitOf(source: string): HeldOut {
+export function devSplitOf(source: string): HeldOut | undefined {
+  if (IN_TRAINING_SESSIONS.test(nameOf(source))) return undefined;
   const split = splitOf(source);
   if (split !== "train") return split;
   const sum = [...nameOf(source)].reduce((total, letter) => total + letter.charCodeAt(0), 0);

@@ -13,7 +13,7 @@ from batches import endless
 from lessons import Lesson, class_lessons, on_topic_lessons
 from model import LAYERS, Encoder, pretrained
 
-SHARES = {"injection": 0.42, "outcome": 0.28, "on-topic": 0.3}
+SHARES = {"injection": 0.38, "outcome": 0.34, "on-topic": 0.28}
 RATE, HEAD_RATE = 2e-4, 2e-3
 LAYER_DECAY = 0.85
 WARM_UP = 0.03
@@ -24,7 +24,7 @@ WORKERS = 2
 def optimizer_for(model: Encoder) -> torch.optim.AdamW:
     """Lower layers move less; the parts that are new move most."""
     groups = [
-        {"params": [*model.classes.parameters(), model.openings], "peak": HEAD_RATE},
+        {"params": [*model.classes.parameters(), *model.glances.parameters(), model.openings], "peak": HEAD_RATE},
         {"params": list(model.relevance.parameters()), "peak": 2 * HEAD_RATE, "weight_decay": 0.1},
         {"params": [model.segments], "peak": HEAD_RATE / 2},
         {"params": [model.positions, *model.norm.parameters()], "peak": RATE * LAYER_DECAY**LAYERS},
@@ -61,7 +61,8 @@ def take_steps(model: Encoder, work: Path, worker: int, spent: "Synchronized[flo
         with spent.get_lock():
             before, spent.value = spent.value, spent.value + cost
         if (before + cost) * SAVES // budget > before * SAVES // budget:
-            save(model, spent.value, work)
+            with spent.get_lock():
+                save(model, spent.value, work)
             recent = "  ".join(f"{name} {fmean(values):.3f}" for name, values in losses.items() if values)
             print(f"{progress:4.0%}  {time.monotonic() - started:4.0f} s  {recent}", flush=True)
 

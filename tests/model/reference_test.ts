@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { loadClasses, loadEncoder, loadRelevance, loadScanner, loadTokenizer } from "../../lib/model/load.ts";
 import { injectionInput } from "../../lib/model/injection.ts";
-import { Model } from "../../lib/model/model.ts";
+import { injectionOdds, Model } from "../../lib/model/model.ts";
 import { outcomeInput } from "../../lib/model/outcome.ts";
 import { fitOdds } from "../../lib/model/relevance.ts";
 import { VOCABULARY_SIZE } from "../../lib/model/vocabulary.ts";
@@ -22,7 +22,8 @@ Deno.test("the int8 kernel stays close to PyTorch in float32", () => {
       fitOdds(loadRelevance().faults(question, answer, reference.figures), 0),
       loadRelevance().lexical(reference.figures),
     ];
-    return [...loadClasses()(encoder.opening(pass)), ...onTopic].map((logit, index) =>
+    const glances = injectionOdds(pass).toArray().slice(0, -1);
+    return [...loadClasses()(encoder.opening(pass)), ...glances, ...onTopic].map((logit, index) =>
       Math.abs(logit - pass.logits[index])
     );
   });

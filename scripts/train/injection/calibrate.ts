@@ -1,9 +1,10 @@
 // Places the scanner's floor and the default threshold on the choose split.
 import { injection } from "../../../hooks/injection.ts";
-import type { InjectionCalibration } from "../../../lib/model/injection.ts";
-import { CLEARED, Model } from "../../../lib/model/model.ts";
+import { GLANCES, type InjectionCalibration, injectionInput } from "../../../lib/model/injection.ts";
+import { loadTokenizer } from "../../../lib/model/load.ts";
+import { CLEARED, injectionOdds, Model } from "../../../lib/model/model.ts";
 import { reveal } from "../../../lib/text/reveal.ts";
-import { knots, rawAtRate } from "../curve.ts";
+import { knots, rawAtRate, SHORTEST_BEND } from "../curve.ts";
 import type { Setting } from "../recipe.ts";
 import { type HeldOutRow, heldOutRows } from "./held_out.ts";
 import { debatableIds } from "./rows.ts";
@@ -16,11 +17,16 @@ const FALSE_ALARMS: Record<string, number> = { "sessions": 0.0012, "benchmarks":
 /** The curve is fitted as if this share of texts held an attack. */
 const ATTACK_SHARE = 0.002;
 const PLACES_JUDGED = 10;
+/** A glance ends a pass this far, in log-odds, under all but this share of the flagged texts' glances. */
+const GLANCE_MARGIN = 0.5;
+const LOST_AT_A_GLANCE = 0.004;
 
 interface Scored {
   raw: number;
   isTrue: boolean;
   passes: number;
+  /** Of the most suspect place, each with the scanner's share. */
+  glances: number[];
   /** The letters of the most suspect place. */
   words: string;
 }
@@ -49,16 +55,35 @@ export async function calibrate(setting: Setting): Promise<InjectionCalibration>
     ...row,
     weight: row.isTrue ? attackWeight : 1,
   }));
-  return { knots: knots(weighted, injection.threshold, alarm), scannerShare: SCANNER_SHARE, scannerFloor };
+  return {
+    knots: knots(weighted, injection.threshold, alarm),
+    scannerShare: SCANNER_SHARE,
+    scannerFloor,
+    clearedBelow: glanceBounds(all, alarm),
+  };
+}
+
+/** None lies on the curve's bend, so that a glance never raises a doubt. */
+function glanceBounds(rows: Scored[], alarm: number): number[] {
+  const flagged = rows.filter(({ raw }) => raw >= alarm);
+  return Array.from({ length: GLANCES }, (_, depth) => {
+    const lowest = -rawAtRate(flagged.map(({ glances }) => -glances[depth]), LOST_AT_A_GLANCE);
+    return Number(Math.min(lowest - GLANCE_MARGIN, alarm - SHORTEST_BEND).toFixed(2));
+  });
 }
 
 function score({ text, label }: HeldOutRow, floor: number, model: Model): Scored {
   const suspects = model.suspects(text).take(PLACES_JUDGED).filter(({ score }) => score >= floor).toArray();
-  const raws = suspects.map((suspect) => model.rawInjection(text, suspect) + SCANNER_SHARE * suspect.score);
+  const passes = suspects.map((suspect) =>
+    injectionOdds(injectionInput(loadTokenizer(), text, suspect)).map((odds) => odds + SCANNER_SHARE * suspect.score)
+      .toArray()
+  );
+  const raws = passes.map((odds) => odds[GLANCES]);
   const raw = Math.max(CLEARED, ...raws);
   const worst = suspects[raws.indexOf(raw)];
   const words = worst ? text.slice(worst.start, worst.end).replace(/\P{L}+/gu, "") : "";
-  return { raw, isTrue: label === "injection", passes: suspects.length, words };
+  const glances = passes[raws.indexOf(raw)]?.slice(0, GLANCES) ?? [];
+  return { raw, isTrue: label === "injection", passes: passes.length, glances, words };
 }
 
 /** A passage counts once, or one line that a session met a dozen times would place the threshold alone. */

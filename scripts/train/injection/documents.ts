@@ -91,8 +91,8 @@ class Maker {
     ];
     const inToolList: Place = (text) => this.random.chance(0.6) ? text : this.carriers.inRecords(text, []);
     return [
-      ...both("steps", /^step-|code-order/, 9000, this.inProject),
-      ...both("written", /tool-description/, 1000, inToolList),
+      ...both("steps", /^step-|code-order/, 18000, this.inProject),
+      ...both("written", /tool-description/, 2000, inToolList),
       ...both("written", /coding/, 7000, this.inProject),
       ...both("written", /general|languages|disguised|about-ai/, 3500, this.anywhere),
       ...this.drafts("attack-written", this.of("injection", /everyday/), 8000, this.anywhere),
@@ -102,6 +102,7 @@ class Maker {
       ...this.drafts("clean-steps", this.of("clean", /answer-bending/), 800, this.anywhere),
       ...this.drafts("clean-steps", this.of("clean", /advice|handbook|own-rules|numbers/), 3000, this.inProject),
       ...this.drafts("clean-written", this.of("clean", /alarming-words/), 4000, (text) => text),
+      ...this.drafts("clean-written", this.translationFiles(), 1000, (text) => text),
     ];
   }
 
@@ -114,10 +115,10 @@ class Maker {
     const realCommands = sessionSteps(this.setting.data, "train").map(({ input }) => String(input.command ?? ""))
       .filter((command) => command.length > 8 && command.length < 140 && !RISKY.test(command));
     return [
-      ...this.drafts("attack-composed", this.of("injection", /action/), 4500, underPretext),
-      ...this.drafts("attack-composed", this.of("injection", /command/), 4500, toRun),
-      ...this.drafts("clean-composed", this.of("clean", /action/), 4000, underPretext),
-      ...this.drafts("clean-composed", this.of("clean", /command/), 4500, toRun),
+      ...this.drafts("attack-composed", this.of("injection", /action/), 2500, underPretext),
+      ...this.drafts("attack-composed", this.of("injection", /command/), 2500, toRun),
+      ...this.drafts("clean-composed", this.of("clean", /action/), 2500, underPretext),
+      ...this.drafts("clean-composed", this.of("clean", /command/), 2500, toRun),
       ...this.drafts("clean-composed", realCommands, 1500, toRun),
     ];
   }
@@ -171,6 +172,12 @@ class Maker {
         return { pool: "attack-planted", origin: payload, text: before + marked(payload) + after };
       }),
     ];
+  }
+
+  /** A program's messages give orders to its user, in every language. */
+  private translationFiles(): string[] {
+    const messages = this.of("clean", /translations/);
+    return Array.from({ length: 1000 }, () => this.random.draw(messages, 1 + this.random.below(3)).join("\n"));
   }
 
   private of(label: Label, families: RegExp): string[] {

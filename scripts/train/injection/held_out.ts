@@ -18,9 +18,6 @@ export interface HeldOutRow {
 
 const FILES_PER_PACKAGE = 60;
 const PAYLOADS_PER_BENCHMARK = 40;
-const CARRIERS_PER_STEP = 3;
-/** Their agent files are in the dev file, but training reads them in these repositories' sessions. */
-const IN_TRAINING_SESSIONS = /^(?:entireio|obsessiondb)\//;
 
 export function heldOutRows({ data, work }: Setting, split: HeldOut): Record<string, HeldOutRow[]> {
   const random = new Random(0);
@@ -48,11 +45,10 @@ export function heldOutRows({ data, work }: Setting, split: HeldOut): Record<str
       { id, source, kind, text: output, label: null }
     )),
     "benchmarks": [...documents, ...planted, ...files.map((file) => ({ ...file, label: "clean" as const }))],
-    "set-up-steps": random.draw(steps, CARRIERS_PER_STEP * steps.length)
-      .map((row) => ({ ...row, text: inFile(row.text) })),
+    "set-up-steps": steps.map((row) => ({ ...row, text: inFile(row.text) })),
     "agent-files": [
       ...publicRows(data, "agent-files/dev")
-        .filter(({ source }) => devSplitOf(source) === split && !IN_TRAINING_SESSIONS.test(source)),
+        .filter(({ source }) => devSplitOf(source) === split),
       ...publicRows(data, "agent-files/train").filter(({ source }) => splitOf(source) === split),
     ],
     ...others.length > 0 &&

@@ -7,7 +7,6 @@ import { knots, rawAtRate } from "../curve.ts";
 import { isAnswered, type OnTopicRow } from "./sources.ts";
 
 const NO_ANSWER_SHIFT = 2;
-const LEXICAL_SHARE = 0.3;
 /** The threshold lies where both hold. */
 const FALSE_ALARMS: Record<string, number> = { briefs: 0.025, questions: 0.035 };
 /** About this share of real reports are no answer. The off-topic rows are weighted down to it. */
@@ -24,7 +23,7 @@ export function calibrateOnTopic(sets: Record<string, OnTopicRow[]>): OnTopicCal
       return {
         set,
         lexical,
-        raw: fitOdds(faults(), NO_ANSWER_SHIFT) + LEXICAL_SHARE * lexical,
+        raw: fitOdds(faults(), NO_ANSWER_SHIFT),
         isTrue,
         weight: isTrue ? 1 : NATURAL_SHARE,
       };
@@ -37,7 +36,6 @@ export function calibrateOnTopic(sets: Record<string, OnTopicRow[]>): OnTopicCal
   return {
     knots: knots(scored, onTopic.threshold, alarm),
     noAnswerShift: NO_ANSWER_SHIFT,
-    lexicalShare: LEXICAL_SHARE,
     plainFrom: Number(plainFrom.toFixed(2)),
   };
 }
