@@ -3,7 +3,6 @@
 import { Rewritten } from "./rewritten.ts";
 import { STYLE_SEQUENCE } from "./terminal.ts";
 
-// Patterns have no capture groups: Rewritten takes the argument after the match for its offset.
 const BACKSLASH_ESCAPE =
   /\\{1,4}(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|u\{[\da-fA-F]{1,6}\}|x[\da-fA-F]{2}|\r?\n[ \t]*\\?|[nrt"'/])/g;
 const ENTITY = /&(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|[a-zA-Z][a-zA-Z\d]{1,31};)/g;

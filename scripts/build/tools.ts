@@ -14,6 +14,8 @@ const V8_FLAGS = [
   "--no-regexp-tier-up",
   // In megabytes. By default each busy thread keeps several times as much for short-lived values.
   "--max-semi-space-size=4",
+  // After one huge file, a heap would else grow to four times its live size before it is swept.
+  "--heap-growing-percent=30",
 ];
 export const COMPILE_FLAGS = ["--allow-all", "--no-check", `--v8-flags=${V8_FLAGS.join()}`];
 
