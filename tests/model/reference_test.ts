@@ -28,7 +28,7 @@ Deno.test("the int8 kernel stays close to PyTorch in float32", () => {
     );
   });
   // The on-topic head magnifies small differences, most of all for the empty text.
-  assert.ok(Math.max(...gaps) < 0.8, `largest gap ${Math.max(...gaps)}`);
+  assert.ok(Math.max(...gaps) < 0.5, `largest gap ${Math.max(...gaps)}`);
   assert.ok(gaps.reduce((a, b) => a + b) / gaps.length < 0.1);
 });
 
@@ -37,6 +37,8 @@ Deno.test("a pass leaves nothing behind for the next", () => {
   const before = loadEncoder().mean(short);
   loadEncoder().mean(long);
   assert.deepEqual(loadEncoder().mean(short), before);
+  injectionOdds(long).next();
+  assert.deepEqual(loadEncoder().mean(short), before, "after a pass that ended at a glance");
 });
 
 Deno.test("the committed kernel is what its source compiles to", async () => {
