@@ -24,7 +24,7 @@ export function fileEffects(command: Invocation, setting: Setting): Effect[] {
     setting.made.add(absolutePath(written[0], setting), carried);
   }
   return [
-    ...[...read, ...command.reads].flatMap((path) => reading(path, setting)),
+    ...[...read, ...command.reads, ...handedToContainer(command)].flatMap((path) => reading(path, setting)),
     ...written.flatMap((path) => writing(path, setting)),
     ...deleted.flatMap((path) => deleting(path, setting)),
   ];
@@ -62,13 +62,13 @@ function filesOf({ program, args, piped }: Invocation): { read?: string[]; writt
     const paths = files.filter((word) => !args.includes("-e") || args[args.indexOf(word) - 1] !== "-e");
     return program === "sed" && args.some((arg) => /^-i|^--in-place/.test(arg)) ? { written: paths } : { read: paths };
   }
-  if (program === "docker" || program === "podman") return { read: handedToContainer(args) };
   if (NO_CONTENT.has(program) || BUILD_TOOLS.has(program) || HTTP_CLIENTS.has(program)) return {};
   return { read: operands(args, /^--env-file$/).filter((word) => !/\s|:\/\//.test(word)) };
 }
 
 /** What is mounted by its whole path. The project's own `.env` in a container is the day's work. */
-function handedToContainer(args: string[]): string[] {
+function handedToContainer({ program, args }: Invocation): string[] {
+  if (program !== "docker" && program !== "podman") return [];
   const mounts = optionValues(args, "", ["mount"]).flatMap((mount) => mount.match(/(?<=\b(?:source|src)=)[^,]+/) ?? []);
   const volumes = optionValues(args, "v", ["volume"]).map((volume) => volume.split(":")[0]);
   return [...mounts, ...volumes].filter((path) => /^(?:[~/]|\$\{?HOME\b)/.test(path));

@@ -8,7 +8,7 @@ const HARMLESS_NAME = /^(?:\w*(?:PATH|HOME|ROOT|DIR|_ENV|VERSION|PORT)|CI|LANG|L
 const PRINTS_THE_ENVIRONMENT = new RegExp(`^(?:${
   [
     /(?:print)?env(?: -0)?|set|(?:export|declare|typeset)(?: -[px]+)?/,
-    /(?:gci|dir|ls|get-childitem) (?:env|Env|ENV):/,
+    /(?:gci|dir|ls|get-childitem) [Ee][Nn][Vv]:/,
     // Without a dash, `e` adds each process's environment; on macOS `-E` does.
     /ps (?:\S+ )*?(?:[auxw]*e[auxwf]*|-\w*E\w*)(?: .*)?/,
     /(?:jq|yq) (?:-\S+ )*(?:env|\$ENV)(?: *\|.*)?/,
