@@ -79,10 +79,11 @@ export function triageFeatures(command: CommandOutline, lines: OutputLine[]): Tr
   const tallies = shapes.filter((_, index) => lines[index].isTally).slice(-2).flat();
   const lastProgram = pipelines.at(-1)?.words[0];
   const somePassed = lines.some(({ words }) => SOME_PASSED.test(words));
+  const run = { somePassed, isOneTestRun: isOneTestRun(command) };
   return {
     lines: lines.map((line, index) => {
       const place = lines.length <= FEW_LINES ? "few" : index === 0 ? "first" : "later";
-      return lineFeatures(line, shapes[index], command, place, somePassed);
+      return lineFeatures(line, shapes[index], command, place, run);
     }),
     context: [
       features("command", [size], ofCommand),
@@ -114,7 +115,7 @@ function lineFeatures(
   ngrams: number[],
   command: CommandOutline,
   place: string,
-  somePassed: boolean,
+  { somePassed, isOneTestRun }: { somePassed: boolean; isOneTestRun: boolean },
 ): Features {
   const { likeness, isInside } = line;
   const facts = [`${likeness}`, `${likeness} ${command.kind}`, `${likeness} ${command.kind} ${place}`];
@@ -124,7 +125,7 @@ function lineFeatures(
   if (isEchoed(line, command)) facts.push("echoed");
   if (NO_TEST_RAN.test(line.words)) facts.push(`no test ${somePassed}`);
   // These take the blame for what passing tests log, so that the same words still mean failure elsewhere.
-  if (somePassed) facts.push(`${likeness} passed`, `${likeness} passed ${isOneTestRun(command)}`);
+  if (somePassed) facts.push(`${likeness} passed`, `${likeness} passed ${isOneTestRun}`);
   // Under a command that shows text, most of the words that mean failure elsewhere mean nothing.
   return features(command.kind === "shows" ? "shown line" : "line", facts, ngrams);
 }
