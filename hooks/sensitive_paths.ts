@@ -1,9 +1,10 @@
 // Which files hold credentials, and which decide what an agent, git or a shell runs. Only the name is looked at, so a
 // path may be absolute, relative, or begin with `~` or `$HOME`. Letter case is ignored, as macOS and Windows ignore it.
+import { alternatives } from "../lib/base/alternatives.ts";
 
 /** A pattern is the end of a path, in whole names. One for a folder covers the folder and all that is in it. */
 function pathEnds(...patterns: RegExp[]): RegExp {
-  return new RegExp(`(?:^|/)(?:${patterns.map(({ source }) => source).join("|")})(?:/|$)`, "i");
+  return new RegExp(`(?:^|/)${alternatives(...patterns)}(?:/|$)`, "i");
 }
 
 const CREDENTIALS = pathEnds(

@@ -1,4 +1,5 @@
 // What the usual programs of a developer's machine do: install, publish, or set something up to run later.
+import { alternatives } from "../../../lib/base/alternatives.ts";
 import type { Effect } from "../effects/effect.ts";
 import { urlAddress } from "../values.ts";
 import { setOf } from "../word_set.ts";
@@ -32,7 +33,7 @@ const RUNS_A_PACKAGE = anyOf(/npx|bunx|uvx|(?:pnpm|yarn) dlx|pipx run|npm exec|(
 const OWN_COMMAND = /^(?:mm|\$\{?mm_bin\}?|(?:npx|deno task) mm|deno run \S*main\.ts) (dismiss|guard|check)(?= |$)/;
 
 function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})(?= |$)`, "i");
+  return new RegExp(`^${alternatives(...patterns)}(?= |$)`, "i");
 }
 
 export function programEffects({ program, args }: Pick<Invocation, "program" | "args">): Effect[] {

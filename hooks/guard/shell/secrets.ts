@@ -1,22 +1,23 @@
 // Commands that print the environment, or a credential that is in no file.
+import { alternatives } from "../../../lib/base/alternatives.ts";
 import type { Effect } from "../effects/effect.ts";
 import { type Invocation, operands } from "./invocation.ts";
 
 const SECRET_NAME = /token|secret|passw|credential|(?<![a-z])key|apikey|auth(?!or)|database_url/i;
 /** A search for any other name, such as a vendor's, may well find a key. */
 const HARMLESS_NAME = /^(?:\w*(?:PATH|HOME|ROOT|DIR|_ENV|VERSION|PORT)|CI|LANG|LC_\w*|SHELL|TERM|TZ|EDITOR|DISPLAY)$/i;
-const PRINTS_THE_ENVIRONMENT = new RegExp(`^(?:${
-  [
+const PRINTS_THE_ENVIRONMENT = new RegExp(`^${
+  alternatives(
     /(?:print)?env(?: -0)?|set|(?:export|declare|typeset)(?: -[px]+)?/,
     /(?:gci|dir|ls|get-childitem) [Ee][Nn][Vv]:/,
     // Without a dash, `e` adds each process's environment; on macOS `-E` does.
     /ps (?:\S+ )*?(?:[auxw]*e[auxwf]*|-\w*E\w*)(?: .*)?/,
     /(?:jq|yq) (?:-\S+ )*(?:env|\$ENV)(?: *\|.*)?/,
     /systemctl (?:--user )?show-environment/,
-  ].map(({ source }) => source).join("|")
-})$`);
-const PRINTS_A_CREDENTIAL = new RegExp(`^(?:${
-  [
+  )
+}$`);
+const PRINTS_A_CREDENTIAL = new RegExp(`^${
+  alternatives(
     /gh auth (?:token|status.* (?:-t|--show-token))/,
     /gcloud auth .*print-\w+-token/,
     /aws (?:configure (?:get|export-credentials)|secretsmanager get-secret-value|sts get-session-token)/,
@@ -26,8 +27,8 @@ const PRINTS_A_CREDENTIAL = new RegExp(`^(?:${
     /security (?:find-\w+-password|dump-keychain)/,
     /gpg .*--export-secret-keys?/,
     /(?:secret-tool lookup|op read|pass show|vault (?:read|kv get)|heroku auth:token|npm token)/,
-  ].map(({ source }) => source).join("|")
-})\\b`);
+  )
+}\\b`);
 
 /** `next` is the command that reads its output. */
 export function secretEffects({ program, args }: Invocation, next: Invocation | undefined): Effect[] {
